@@ -1,0 +1,1 @@
+"""Files that the installer puts in place."""

@@ -1,0 +1,1 @@
+"""Voices in; timed notes out."""

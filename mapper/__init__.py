@@ -1,0 +1,1 @@
+"""Visitors and tokens in; voices out."""

@@ -1,0 +1,1 @@
+"""Tunes in; a style out. Knows nothing of the room."""

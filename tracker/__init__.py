@@ -1,0 +1,1 @@
+"""Depth frames in; visitors in metres and gestures out."""

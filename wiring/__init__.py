@@ -1,0 +1,1 @@
+"""What the processes agree on: messages, settings and the service loop."""
