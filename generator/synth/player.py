@@ -1,0 +1,91 @@
+"""The process that holds the sound card: notes on standard input, reports on standard output.
+
+It ends when its card stops or its input closes, and never tidies up, since closing a lost card can
+hang. The speaker starts another.
+"""
+
+import json
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Generator
+
+from generator.synth import cards, link
+from generator.synth.drums import KIT, drum
+from generator.synth.live import Live
+
+RETRY_S = 1.0
+TRIES = 300  # then a fresh process takes over, so nothing that failed tries leak can pile up
+STALLED_S = 1.0
+FADE_S = 0.1
+
+
+class Player:
+    def __init__(self) -> None:
+        self._live = Live()
+        self._requests = 0
+
+    def listen(self) -> None:
+        while record := os.read(sys.stdin.fileno(), link.RECORD.size):
+            if record == link.SILENCE:
+                self._live.silence()
+            else:
+                self._live.play(link.unpack(record))
+        self._live.silence()
+        time.sleep(FADE_S if self._requests else 0)
+        os._exit(0)
+
+    def play(self, wanted: str) -> None:
+        for _ in range(TRIES):
+            if opened := cards.open_card(wanted):
+                break
+            _report(None, _why_not(wanted))
+            time.sleep(RETRY_S)
+        else:
+            os._exit(0)
+        name, device = opened
+        for key in KIT:
+            drum(key)  # a cymbal takes too long to make while the card waits
+        stream = self._stream()
+        next(stream)
+        device.start(stream)
+        # Counting turns, not seconds, forgives a pause of the whole machine.
+        seen = idle = 0
+        while device.running and idle * link.REPORT_S < STALLED_S:
+            if self._requests > seen:
+                seen, idle = self._requests, 0
+                _report(name, None)
+            idle += 1
+            time.sleep(link.REPORT_S)
+        os._exit(1)
+
+    def _stream(self) -> Generator[bytes, int, None]:
+        frames = yield b""
+        while True:
+            self._requests += 1
+            frames = yield self._live.render(frames, time.monotonic()).tobytes()
+
+
+def _why_not(wanted: str) -> str:
+    if wanted and (found := cards.names(wanted)):
+        return f"The sound card {found[0]} will not open. Close any other program that uses it."
+    if not (found := cards.names()):
+        return "No sound card found, so nothing can be heard. Plug in a sound card or USB speakers."
+    choice = "; ".join(found)[:300]
+    if wanted:
+        return f'No sound card is named "{wanted[:100]}". Plug it in, or choose one of: {choice}.'
+    return f"The default sound card will not open. Close what uses it, or choose one of: {choice}."
+
+
+def _report(card: str | None, trouble: str | None) -> None:
+    print(json.dumps(link.Report(card=card, trouble=trouble)), flush=True)
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which fades us out
+    sys.setswitchinterval(0.0005)
+    player = Player()
+    threading.Thread(target=player.listen, daemon=True).start()
+    player.play(sys.argv[1])
