@@ -1,0 +1,6 @@
+"""Files in; tunes and chord charts out, and the reason for everything that was left out."""
+
+from repertoire.reading.files import Progress, Skipped
+from repertoire.reading.tunes import Reading, read_tunes
+
+__all__ = ["Progress", "Reading", "Skipped", "read_tunes"]

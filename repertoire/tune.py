@@ -1,0 +1,75 @@
+"""A melody, whatever file it came from. Times are quarter notes; pitches are MIDI numbers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+NOTE_NAMES = ("C", "Db", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B")
+
+# Semitones above the tonic.
+MODES = {
+    "major": (0, 2, 4, 5, 7, 9, 11),
+    "dorian": (0, 2, 3, 5, 7, 9, 10),
+    "phrygian": (0, 1, 3, 5, 7, 8, 10),
+    "lydian": (0, 2, 4, 6, 7, 9, 11),
+    "mixolydian": (0, 2, 4, 5, 7, 9, 10),
+    "minor": (0, 2, 3, 5, 7, 8, 10),
+    "locrian": (0, 1, 3, 5, 6, 8, 10),
+}
+
+
+def pitch_class(name: str) -> int:
+    """Of a letter with its sharps or flats, such as "F#" or "Bb"."""
+    signs = name[1:]
+    return (
+        MODES["major"]["CDEFGAB".index(name[0].upper())] + signs.count("#") - signs.count("b")
+    ) % 12
+
+
+@dataclass(frozen=True, eq=False)
+class Tune:
+    """One line of notes in order of onset, with repeats played out. Rests are gaps."""
+
+    title: str
+    source: str
+    onsets: Floats
+    durations: Floats
+    pitches: Ints
+    tonic: int = 0
+    """A pitch class; 0 is C."""
+    mode: str = "major"
+    """A key of MODES."""
+    bar: float = 4.0
+    """The length of a bar."""
+    pickup: float = 0.0
+    """Downbeats fall at `pickup + k * bar`, with 0 <= pickup < bar."""
+    barlines: Floats | None = None
+    """Where the file draws its bar lines, if it does. They survive a bar of the wrong length."""
+    morphetic: Ints | None = None
+    """Each note's place on the staff (middle C is 60, D is 61), if the file gives it."""
+    part: str = ""
+    """Which part of a polyphonic file this is, when parts were asked for."""
+
+    def __len__(self) -> int:
+        return len(self.pitches)
+
+    @property
+    def end(self) -> float:
+        return float(self.onsets[-1] + self.durations[-1])
+
+    @property
+    def scale(self) -> tuple[int, ...]:
+        return MODES[self.mode]
+
+    @property
+    def minor(self) -> bool:
+        """Whether the mode has a minor third."""
+        return self.scale[2] == 3
+
+    @property
+    def key(self) -> str:
+        return f"{NOTE_NAMES[self.tonic]} {self.mode}"
