@@ -8,11 +8,19 @@ from typing import Any, get_origin
 from pythonosc.osc_message import OscMessage, ParseError
 from pythonosc.osc_message_builder import OscMessageBuilder
 
+from wiring import messages
 from wiring.messages import Entry, Header, Snapshot
 
 BUNDLE = b"#bundle\0"
 AT_ONCE = struct.pack(">Q", 1)
 MOST_MESSAGES = 1024
+MOST: dict[type[Entry], int] = {
+    messages.Visitor: messages.MAX_VISITORS,
+    messages.Token: messages.MAX_TOKENS,
+    messages.Voice: messages.MAX_VOICES,
+    messages.Area: 64,
+    messages.Fault: 16,
+}
 KINDS = {kind.address: kind for kind in Entry.__subclasses__()}
 
 Message = tuple[str, tuple[Any, ...]]
@@ -25,8 +33,8 @@ def pack(address: str, values: Iterable[Any]) -> bytes:
     return builder.build().dgram
 
 
-def bundle(messages: Iterable[bytes]) -> bytes:
-    return BUNDLE + AT_ONCE + b"".join(struct.pack(">i", len(one)) + one for one in messages)
+def bundle(parts: Iterable[bytes]) -> bytes:
+    return BUNDLE + AT_ONCE + b"".join(struct.pack(">i", len(one)) + one for one in parts)
 
 
 def _split(datagram: bytes) -> list[bytes]:
@@ -93,4 +101,7 @@ def decode(datagram: bytes) -> Snapshot:
     header = next(entries, None)
     if not isinstance(header, Header):
         raise ValueError("no header")
-    return Snapshot(header, tuple(entries))
+    snapshot = Snapshot(header, tuple(entries))
+    if any(len(snapshot.all(kind)) > most for kind, most in MOST.items()):
+        raise ValueError("more than a room can hold")
+    return snapshot

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from wiring.instruments import INSTRUMENTS
 
 MAX_VISITORS = 64
+MAX_TOKENS = 16
 MAX_VOICES = 96
 GESTURES_KEPT = 4
 

@@ -98,7 +98,7 @@ def from_play() -> Layer:
     return dict(json.loads(os.environ.get(FROM_PLAY, "{}")))
 
 
-def load(config: Path | None, state: Path | None = None) -> Settings:
-    """Without `state`, the console's changes are left out, as for `render`."""
+def load(config: Path | None, state: Path | None = None, asked: Layer | None = None) -> Settings:
+    """`asked` is the command line's layer. Without `state`, the console's changes are left out."""
     changes = read_stored(state / CHANGES) if state else {}
-    return check(merge(read_config(config), changes, from_play()))
+    return check(merge(read_config(config), changes, from_play(), asked or {}))

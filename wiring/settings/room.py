@@ -42,6 +42,11 @@ class Floor(Section):
     masks: Annotated[tuple[Outline, ...], Field(max_length=32)] = setting(
         (), "Areas where nobody sounds, each a list of [x, y]", unit="metres"
     )
+    tuio_area: tuple[Point, Point] = setting(
+        ((-3.0, 6.0), (3.0, 0.0)),
+        "Where TUIO's (0, 0) and (1, 1) lie on the floor, as [[x, y], [x, y]]",
+        unit="metres",
+    )
     calibration: str = setting(
         "", "The calibration that corners and masks were measured in; empty means any"
     )
@@ -54,6 +59,9 @@ class Floor(Section):
 
     @model_validator(mode="after")
     def _is_a_triangle(self) -> Self:
+        (left, top), (right, bottom) = self.tuio_area
+        if abs((right - left) * (bottom - top)) < 1:
+            raise ValueError("needs a tuio_area of at least 1 square metre")
         if self.corners:
             (ax, ay), (bx, by), (cx, cy) = self.corners
             if abs((bx - ax) * (cy - ay) - (cx - ax) * (by - ay)) / 2 < SMALLEST_M2:
