@@ -30,7 +30,7 @@ class _Devices(miniaudio.Devices):  # type: ignore[misc]
 
 
 def cards(wanted: str | None = None) -> Iterator[tuple[str, Backend, Any]]:
-    """Name, backend and id of every card, of those with `wanted` in the name, or of the defaults."""
+    """Name, backend and id of each card with `wanted` in its name. "" is the default cards."""
     for backend in BACKENDS:
         try:
             devices = _Devices([backend])

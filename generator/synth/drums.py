@@ -6,7 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from generator.synth.samples import CHUNK, PEAK, RATE, Samples, fall, rise
+from generator.synth.samples import CHUNK, RATE, Samples, fall, rise
+
+PEAK = 0.5  # a hit is so short that it needs a higher peak than a tone to seem as loud
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +42,11 @@ DRUMS = {
     63: _skin(310, 0.32, 0.07),  # high conga
     70: Drum(0.16, noise=(1, 3500, 8000), attack=0.022, level=0.6),  # maracas
     37: Drum(0.08, ((480, 0.8), (1720, 1)), noise=(0.4, 1500, 6000), rattle=0.5),  # side stick
-    51: Drum(1.6, ((3120, 0.8), (4370, 0.9), (5930, 0.7)), 0, (0.7, 4000, 11000), level=0.5),  # ride
+    51: Drum(1.6, ((3120, 0.8), (4370, 0.9), (5930, 0.7)), 0, (0.7, 4000, 9000), level=0.5),  # ride
     75: Drum(0.13, ((2480, 1),), level=0.7),  # claves
     64: _skin(228, 0.38, 0.07),  # low conga
-    54: Drum(0.35, ((5350, 1), (7100, 1)), 0, (1, 5000, 10000), 1, 0.002, (0, 0.03), 0.6),  # jingles
+    # The tambourine's jingles meet twice.
+    54: Drum(0.35, ((5350, 1), (7100, 1)), 0, (1, 5000, 10000), strikes=(0, 0.03), level=0.6),
     81: Drum(1.8, ((1480, 0.3), (4080, 1), (6650, 0.8), (9240, 0.6)), level=0.4),  # triangle
     60: _skin(450, 0.17, 0.1),  # high bongo
     67: Drum(0.55, ((910, 1), (2170, 0.5), (3590, 0.3)), level=0.65),  # agogo
@@ -72,7 +75,7 @@ def drum(key: int) -> Samples:
     seconds = np.arange(round(made.ring * RATE), dtype=np.float32) / RATE
     decay = -6.9 * seconds / made.ring
     bent = seconds + made.bend * 0.025 * (1 - np.exp(-seconds / 0.025))
-    samples = np.zeros_like(seconds)
+    samples = np.zeros(len(seconds), np.float32)
     for n, (hertz, level) in enumerate(made.partials):
         samples += level * np.sin(2 * np.pi * hertz * bent) * np.exp(decay * (1 + 0.3 * n))
 

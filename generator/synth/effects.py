@@ -5,7 +5,7 @@ import numpy as np
 from generator.synth.samples import BLOCK, RATE, Samples
 
 REVERB_S = 1.3  # to fall by 60 dB
-WET = 0.1
+WET = 0.075
 # Primes, so that echoes never line up, and longer than a block, so that a block is one step.
 DELAYS = (1009, 1249, 1523, 1789, 2129, 2503, 2909, 3371)
 
@@ -71,4 +71,4 @@ class Ceiling:
             gains.append(min(gains[-1] * RECOVERY, CEILING / max(*peaks[n - 1 : n + 1], CEILING)))
         self._gain = gains[-1]
         curve = np.interp(np.arange(BLOCK), np.arange(len(gains)) * LOOKAHEAD, gains)
-        return sound[:, :BLOCK] * curve.astype(np.float32)
+        return np.asarray(sound[:, :BLOCK] * curve, np.float32)

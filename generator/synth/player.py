@@ -1,7 +1,7 @@
 """The process that holds the sound card: notes on standard input, reports on standard output.
 
-It ends when its card stops or its input closes, and never tidies up, since closing a lost card can
-hang. The speaker starts another.
+It ends when its input closes, or at once when its card stops, since closing a lost card can hang.
+The speaker then starts another.
 """
 
 import json
@@ -11,21 +11,26 @@ import sys
 import threading
 import time
 from collections.abc import Generator
+from typing import Any
 
 from generator.synth import cards, link
 from generator.synth.drums import KIT, drum
 from generator.synth.live import Live
+from generator.synth.samples import RATE
 
 RETRY_S = 1.0
 TRIES = 300  # then a fresh process takes over, so nothing that failed tries leak can pile up
 STALLED_S = 1.0
 FADE_S = 0.1
+FASTEST_RATE = RATE * 1.002
+BURST_S = 0.25
 
 
 class Player:
     def __init__(self) -> None:
         self._live = Live()
         self._requests = 0
+        self._device: Any = None
 
     def listen(self) -> None:
         while record := os.read(sys.stdin.fileno(), link.RECORD.size):
@@ -33,11 +38,16 @@ class Player:
                 self._live.silence()
             else:
                 self._live.play(link.unpack(record))
-        self._live.silence()
-        time.sleep(FADE_S if self._requests else 0)
+        if self._requests:
+            self._live.silence()
+            time.sleep(FADE_S)
+            self._device.close()
         os._exit(0)
 
     def play(self, wanted: str) -> None:
+        for key in KIT:
+            drum(key)  # a cymbal takes too long to make while the card waits
+        print(flush=True)  # loaded: from here on, a long wait for a report means a hang
         for _ in range(TRIES):
             if opened := cards.open_card(wanted):
                 break
@@ -45,15 +55,13 @@ class Player:
             time.sleep(RETRY_S)
         else:
             os._exit(0)
-        name, device = opened
-        for key in KIT:
-            drum(key)  # a cymbal takes too long to make while the card waits
+        name, self._device = opened
         stream = self._stream()
         next(stream)
-        device.start(stream)
+        self._device.start(stream)
         # Counting turns, not seconds, forgives a pause of the whole machine.
         seen = idle = 0
-        while device.running and idle * link.REPORT_S < STALLED_S:
+        while self._device.running and idle * link.REPORT_S < STALLED_S:
             if self._requests > seen:
                 seen, idle = self._requests, 0
                 _report(name, None)
@@ -63,7 +71,13 @@ class Player:
 
     def _stream(self) -> Generator[bytes, int, None]:
         frames = yield b""
+        due = 0.0
         while True:
+            # An ALSA file or null device has no clock, and would take a whole core's worth.
+            now = time.monotonic()
+            due = max(due + frames / FASTEST_RATE, now - BURST_S)
+            if due > now:
+                time.sleep(due - now)
             self._requests += 1
             frames = yield self._live.render(frames, time.monotonic()).tobytes()
 

@@ -1,4 +1,4 @@
-"""The sample format, and the curves and levels that tones and drums share."""
+"""The sample format, and the curves that tones and drums share."""
 
 from functools import cache
 
@@ -11,16 +11,6 @@ Floats = NDArray[np.float64]
 RATE = 48_000
 BLOCK = 960  # 20 ms are mixed at a time
 CHUNK = 16_384  # a note is computed a third of a second at a time, so its length costs no memory
-
-# At velocity 80, before panning: the weighted RMS of a note's first chunk, and its highest peak.
-LOUDNESS = 0.09
-PEAK = 0.42
-
-
-def audibility(hertz: Floats) -> Floats:
-    """How much of a sine a listener gets from a small loudspeaker, relative to 1 kHz."""
-    square = hertz**2
-    return np.sqrt(square / (square + 150.0**2)) * (1 + 0.5 * square / (square + 2500.0**2))
 
 
 @cache

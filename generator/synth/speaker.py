@@ -17,7 +17,7 @@ from generator.notes import Note
 from generator.synth import link
 
 STARTING_S = 15.0  # a machine that is booting can be this slow
-FROZEN_S = 2.5
+FROZEN_S = 3.5
 RESTART_S = 0.5
 STOPPED = "The sound card stopped answering. Check its cable and power; sound returns by itself."
 

@@ -29,7 +29,7 @@ TIMBRES = {
     # Bars are carved so that their overtones lie two octaves, and a third over three octaves, up.
     "marimba": Timbre(
         ((1, 1, 1), (4, 0.55, 3.5), (9.9, 0.2, 9)),
-        ring=1.5, attack=0.002, release=0.45, knock=0.07,
+        ring=1.8, attack=0.002, release=0.45, knock=0.05,
     ),
     "flute": Timbre(
         harmonics((1, 0.36, 0.16, 0.05, 0.025)),
@@ -57,7 +57,7 @@ TIMBRES = {
     ),
     "pizzicato": Timbre(
         harmonics((1, 0.8, 0.55, 0.36, 0.26, 0.15, 0.1, 0.07, 0.04), damping=0.3),
-        ring=0.85, attack=0.005, release=0.25, cutoff=2800, knock=0.05, chorus=(9, 0.25),
+        ring=1.05, attack=0.005, release=0.25, cutoff=2800, knock=0.035, chorus=(9, 0.25),
     ),
     # Drawbars, with a percussive third harmonic, through a turning loudspeaker.
     "organ": Timbre(

@@ -2,8 +2,8 @@
 
 A tone is a sum of decaying sines, its modes; those too high to sample are left out, so nothing
 aliases. As exp(s(a + b)) = exp(sa) exp(sb), samples laid out in rows are a matrix product: each
-mode's state at the start of each row, times its course along one row. That is some twenty times
-faster than computing the sines, and needs no store of recordings.
+mode's state at the start of each row, times its course along one row. That takes very few
+sines, and no store of recordings.
 """
 
 from collections.abc import Iterator
@@ -12,25 +12,27 @@ from functools import lru_cache
 
 import numpy as np
 
-from generator.synth.samples import (
-    CHUNK,
-    LOUDNESS,
-    PEAK,
-    RATE,
-    Floats,
-    Samples,
-    audibility,
-    fall,
-    rise,
-)
+from generator.synth.samples import CHUNK, RATE, Floats, Samples, fall, rise
 from generator.synth.timbres import HELD, Timbre
 
 ROW = 256
+# BLAS would share a larger product among threads, and round it differently on each machine.
+ROWS = 8
 HIGHEST_HZ = 16_000
 MIDDLE_C_HZ = 261.63
 SIXTY_DB = np.log(1000)
 KNOCK_HZ = np.array([310, 455, 640, 830, 1130, 1490, 1970, 2630])
 KNOCK_S = 0.05
+
+# At velocity 80, before panning: the weighted RMS of a note's first chunk, and its highest peak.
+LOUDNESS = 0.095
+PEAK = 0.45
+
+
+def audibility(hertz: Floats) -> Floats:
+    """How much of a sine a listener gets from a small loudspeaker, relative to 1 kHz."""
+    square = hertz**2
+    return np.sqrt(square / (square + 150.0**2)) * (1 + 0.45 * square / (square + 2500.0**2))
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,13 +56,15 @@ def modes(timbre: Timbre, pitch: int) -> Modes:
     phase = ratio**2 * 0.19  # out of step with each other, which keeps the peaks low
 
     (beat, swing), (cents, copy) = timbre.tremolo, timbre.chorus
-    detune, scatter = 2 ** (cents / 1200), (ratio - 1) * 0.382
+    detune, scatter = 2 ** (cents / 1200), ratio * 0.382 - 0.132
+    # Copies a quarter turn off make a partial waver in pitch. The fundamental only swells a little.
+    waver, copies = np.where(ratio > 1, 0.25, 0), level * np.where(ratio > 1, copy, copy / 3)
     sides = [
         (hertz, level, decay, phase),
         (hertz + beat, level * swing / 2, decay, phase),
         (hertz - beat, level * swing / 2, decay, phase),
-        (hertz * detune, level * copy, decay, phase + 0.25 + scatter),
-        (hertz / detune, level * copy, decay, phase + 0.25 - scatter),
+        (hertz * detune, copies, decay, phase + waver + scatter),
+        (hertz / detune, copies, decay, phase + waver - scatter),
         np.broadcast_arrays(
             KNOCK_HZ,
             timbre.knock * level[0],
@@ -86,8 +90,8 @@ class Tone:
         heard = self._render(found.level * audibility(found.hertz), 0, CHUNK)
         peak = np.abs(self._render(found.level, 0, CHUNK // 4)).max()
         gain = min(LOUDNESS / np.sqrt(np.mean(heard**2)), PEAK / peak)
-        # The top of the MIDI range would hurt at full level.
-        self._level = found.level * gain * 2 ** (-max(pitch - 96, 0) / 12)
+        # At full level the top of the MIDI range would hurt ears, and the bottom loudspeakers.
+        self._level = found.level * gain * 2 ** (-max(pitch - 96, 30 - pitch, 0) / 12)
 
     def play(self, seconds: float, velocity: int) -> Iterator[Samples]:
         """Chunks of the note. Velocity only sets how bright it is: the mixer sets the level."""
@@ -104,10 +108,11 @@ class Tone:
             yield chunk
 
     def _render(self, level: Floats, first: int, count: int) -> Samples:
-        sine, cosine = self._turn(np.arange(first, first + count, ROW), self._modes.phase)
+        end = first + count + -count % (ROW * ROWS)
+        sine, cosine = self._turn(np.arange(first, end, ROW), self._modes.phase)
         weight = level.astype(np.float32)
         starts = np.concatenate([sine * weight, cosine * weight], axis=1)
-        return (starts @ self._row).ravel()[:count]
+        return (starts.reshape(-1, ROWS, len(self._row)) @ self._row).ravel()[:count]
 
     def _turn(self, samples: np.ndarray, phase: Floats | float) -> tuple[Samples, Samples]:
         """Each mode's decayed sine and cosine, with a row for each of these samples."""

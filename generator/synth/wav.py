@@ -1,8 +1,10 @@
 """Plays notes through the mixer into a WAV file, a block at a time."""
 
+import os
 import wave
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -40,8 +42,12 @@ def write_wav(notes: Sequence[Note], path: Path, seconds: float) -> None:
             sound.setparams((2, 2, RATE, 0, "NONE", ""))
             for block in blocks(notes, seconds):
                 sound.writeframesraw(np.rint(block * 32767).astype(np.int16).tobytes())
+            sound.close()
+            file.flush()
+            os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:
         raise Problem(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
