@@ -1,0 +1,7 @@
+"""Markov chains for points of the triangle, in bits. Knows nothing of notes, voices or time."""
+
+from generator.chains.library import nearest_random
+from generator.chains.measures import Chain, measure
+from generator.chains.solved import chain_at
+
+__all__ = ["Chain", "chain_at", "measure", "nearest_random"]
