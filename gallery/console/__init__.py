@@ -1,0 +1,1 @@
+"""The web console: the only process that talks to browsers."""

@@ -1,0 +1,88 @@
+"""The console's work loop: hears the other processes and judges their health. Knows no browser."""
+
+from datetime import datetime
+from typing import Any
+
+from gallery.console import diagnosis
+from gallery.console.stored import Keeper
+from gallery.console.visits import Totals, Visits
+from wiring.messages import E, Fault, Health, Voice
+from wiring.service import Service
+
+JUDGE_S = 0.2
+SAVE_S = 60.0
+# A longer step means that the console itself was stopped, and saw nothing.
+LONGEST_STEP_S = 2.0
+
+
+class Hub:
+    def __init__(self, service: Service) -> None:
+        self.service = service
+        self.keeper = Keeper()
+        self._totals = service.state / "visits.json"
+        self.visits = Visits(self.keeper.resume(Totals, self._totals))
+        self.webhook_trouble = ""
+        self._roll = diagnosis.Roll(service.now)
+        self._judged = self._saved = service.now
+        self.status = self._judge()
+
+    def all(self, kind: type[E]) -> list[E]:
+        return [entry for snapshot in self.service.heard.values() for entry in snapshot.all(kind)]
+
+    def one(self, kind: type[E]) -> E | None:
+        return next(iter(self.all(kind)), None)
+
+    def turn(self) -> bool:
+        """False once the process should end."""
+        going = self.service.turn(0)
+        now = self.service.now
+        if now - self._judged >= JUDGE_S:
+            self._count(min(now - self._judged, LONGEST_STEP_S))
+            self.status, self._judged = self._judge(), now
+        if now - self._saved >= SAVE_S or not going:
+            self._saved = now
+            self.visits.totals.last_run = datetime.now().date()
+            self.keeper.keep(self._totals, self.visits.totals)
+        return going
+
+    @property
+    def _has_camera(self) -> bool:
+        return self.service.settings.camera.source != "none"
+
+    def _count(self, step_s: float) -> None:
+        mapper = self.service.heard.get("mapper")
+        if mapper and self.status.open:
+            present = [(v.sender, v.id) for v in mapper.all(Voice) if v.kind == "visitor"]
+            self.visits.count(present, datetime.now().date(), self.service.now, step_s)
+
+    def _judge(self) -> diagnosis.Status:
+        service, moment = self.service, datetime.now()
+        settings = service.settings
+        empty_day = self.visits.empty_day(settings.hours, moment) if self._has_camera else None
+        quiet = diagnosis.quiet_failures(settings, moment.date(), self.visits.last_run, empty_day)
+        silent = self._roll.missing(service.heard, self._has_camera, service.now)
+        own = service.faults([*self.keeper.faults, *quiet])
+        return diagnosis.status([*silent, *self.all(Fault), *own], settings.hours, moment)
+
+    def health(self) -> dict[str, Any]:
+        status, voices = self.status, self.all(Voice)
+        dropped = {
+            sender: health.dropped
+            for sender, snapshot in self.service.heard.items()
+            if (health := snapshot.one(Health))
+        }
+        return {
+            "version": 1,
+            "well": status.well,
+            "sentence": status.sentence,
+            "faults": [vars(fault) for fault in status.faults],
+            "open": status.open,
+            "opens": status.opens and status.opens.isoformat(timespec="minutes"),
+            "visitors": sum(voice.kind == "visitor" for voice in voices),
+            "voices": len(voices),
+            "processes": {
+                sender: {"dropped": count}
+                for sender, count in (dropped | {"console": self.service.inbox.dropped}).items()
+            },
+            "webhook_trouble": self.webhook_trouble,
+        }
