@@ -17,6 +17,11 @@ def open_source(name: str) -> Source:
     """A name or a file that cannot be a source raises Problem here, and not while iterating."""
     from tracker.sources.folder import Folder
 
+    kind, _, scene = name.casefold().partition(":")
+    if kind == "simulator":
+        from tracker.sources.simulated import Simulated
+
+        return Simulated(scene)
     path = Path(name).expanduser()
     if path.is_dir():
         return Folder(path)
