@@ -2,6 +2,7 @@
 
 from generator.chains.library import nearest_random
 from generator.chains.measures import Chain, measure
-from generator.chains.solved import chain_at
+from generator.chains.solved import SYMBOLS, chain_at
+from generator.chains.table import LOOPS_BELOW
 
-__all__ = ["Chain", "chain_at", "measure", "nearest_random"]
+__all__ = ["LOOPS_BELOW", "SYMBOLS", "Chain", "chain_at", "measure", "nearest_random"]

@@ -30,4 +30,6 @@ def nearest_random(entropy: float, redundancy: float, symbols: int = 8) -> Chain
     """The library's nearest chain. The first call for a number of symbols fills the library."""
     entropy, redundancy = nearest_point(entropy, redundancy, symbols)
     matrices, entropies, redundancies = library(symbols)
-    return measure(matrices[((entropies - entropy) ** 2 + (redundancies - redundancy) ** 2).argmin()])
+    return measure(
+        matrices[((entropies - entropy) ** 2 + (redundancies - redundancy) ** 2).argmin()]
+    )
