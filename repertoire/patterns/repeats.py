@@ -19,6 +19,9 @@ NOTES_TRIED = 64
 # What a note is worth when it is 0, 1, 2 or more semitones out. A sequence within a key is 1 out.
 CREDIT = np.array([1.0, 0.9, 0.3, 0.0])
 
+Copy = tuple[int, int, float]
+"""Start, stop and likeness."""
+
 
 @dataclass(frozen=True)
 class Line:
@@ -49,8 +52,8 @@ def index(ticks: Ints, pitches: Ints) -> Line:
     return Line(ticks, pitches, order, np.argsort(order), first, last)
 
 
-def diagonals(line: Line, gaps: tuple[int, ...]) -> Ints:
-    """Rows of start, stop and lag: notes that return `lag` ticks later, bridging each gap in turn."""
+def diagonals(line: Line, gaps: tuple[int, ...], most: int) -> Ints:
+    """The longest repeats, as rows of start, stop and lag in ticks, with each gap bridged in turn."""
     here, nth = spread(np.minimum(line.last - line.place - 1, PARTNERS))
     there = line.order[line.place[here] + 1 + nth]
     lags = line.ticks[there] - line.ticks[here]
@@ -62,12 +65,16 @@ def diagonals(line: Line, gaps: tuple[int, ...]) -> Ints:
     for gap in gaps:
         opens = np.ones(len(here), dtype=bool)
         opens[1:] = turns | (np.diff(here) > (SEED + gap if gap else 1))
-        found.append(np.stack([here[opens], here[np.roll(opens, -1)] + SEED, lags[opens]], axis=1))
-    return np.concatenate(found)
+        closes = np.roll(opens, -1)
+        # A figure played ten times is also five pairs: over one stretch, keep the shortest lag.
+        once = np.unique(here[opens] * len(line.ticks) + there[closes], return_index=True)[1]
+        found.append(np.stack([here[opens], here[closes] + SEED, lags[opens]], axis=1)[once])
+    runs = np.concatenate(found)
+    return runs[np.argsort(runs[:, 0] - runs[:, 1], kind="stable")[:most]]
 
 
-def occurrences(line: Line, spans: Ints, likeness: float) -> list[list[tuple[int, int, float]]]:
-    """For each span, the start, stop and likeness of its copies: in order, and never overlapping."""
+def occurrences(line: Line, spans: Ints, likeness: float) -> list[list[Copy]]:
+    """Each span and its copies: in order, and never overlapping."""
     owners, lags, shifts = _alignments(line, spans)
     begins, ends = spans[owners, 0], spans[owners, 1]
     starts = np.searchsorted(line.ticks, line.ticks[begins] + lags)
@@ -85,7 +92,7 @@ def occurrences(line: Line, spans: Ints, likeness: float) -> list[list[tuple[int
     good = np.flatnonzero(scores >= likeness + (1 - likeness) * (SEED / sizes) ** 2 - 1e-9)
     good = good[np.lexsort((starts[good], -scores[good], lags[good] != 0))]
 
-    found: list[list[tuple[int, int, float]]] = [[] for _ in spans]
+    found: list[list[Copy]] = [[] for _ in spans]
     taken = [bytearray(len(line.ticks)) for _ in spans]
     columns = (column[good].tolist() for column in (owners, starts, stops, scores))
     for owner, start, stop, score in zip(*columns, strict=True):

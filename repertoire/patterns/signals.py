@@ -4,6 +4,7 @@ Velarde, Meredith and Weyde (2016), sections 12.2.1 and 12.2.2.1. Scales here ar
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -56,14 +57,24 @@ SEGMENTATIONS: dict[str, Callable[[Floats, int], Ints]] = {
     "maxima": _absolute_maxima,
 }
 
-# A filter for the whole signal, and what is then done to each piece cut from it.
-REPRESENTATIONS: dict[str, tuple[Callable[[Floats, int], Floats], Callable[[Floats], Floats]]] = {
-    "pitch": (
-        lambda signal, _: signal,
-        lambda piece: (piece - piece[0]) - np.mean(piece - piece[0]),
-    ),
-    "wavelet": (haar, lambda piece: piece),
-    "absolute": (lambda signal, scale: np.abs(haar(signal, scale)), lambda piece: piece),
+
+class Representation(NamedTuple):
+    filter: Callable[[Floats, int], Floats]
+    normalise: Callable[[Floats], Floats]
+    """Done to each segment or unit once it is cut out."""
+    blur: float
+    """Quarter notes over which the filter mixes a passage with whatever came before it."""
+
+
+def _centred(piece: Floats) -> Floats:
+    # From the first pitch, so that transpositions come out equal to the last bit.
+    return np.asarray(piece - piece[0] - np.mean(piece - piece[0]))
+
+
+REPRESENTATIONS = {
+    "pitch": Representation(lambda signal, _: signal, _centred, 0),
+    "wavelet": Representation(haar, np.asarray, 1),
+    "absolute": Representation(lambda signal, scale: np.abs(haar(signal, scale)), np.asarray, 1),
 }
 
 
@@ -75,7 +86,7 @@ def segment(signal: Floats, segmentation: str, scale: int) -> Ints:
 
 def cut(signal: Floats, spans: Ints, representation: str, scale: int) -> tuple[list[Floats], Ints]:
     """The different shapes that the spans have, and the number of each span's shape."""
-    whole, each = REPRESENTATIONS[representation]
+    whole, each, _ = REPRESENTATIONS[representation]
     filtered = whole(signal, scale)
     numbers: dict[bytes, int] = {}
     which = [

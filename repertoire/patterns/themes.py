@@ -1,8 +1,6 @@
-"""The default method: proposes repeats, then keeps those that a listener would hear as units.
+"""The default method: proposes spans that repeat, finds their occurrences, and keeps the salient.
 
-A repeat counts for the notes that it explains and no longer pattern already does, for starting and
-ending where phrases do, and for being answered at once. Time enters only as ratios, so the note
-values that a piece is written in do not matter.
+Time enters only as ratios, so the note values that a piece is written in do not matter.
 """
 
 from dataclasses import dataclass
@@ -10,34 +8,44 @@ from dataclasses import dataclass
 import numpy as np
 
 from repertoire.patterns import repeats
-from repertoire.patterns.pattern import Pattern, compression_ratio
-from repertoire.patterns.repeats import SEED, TICKS, Line, spread
+from repertoire.patterns.pattern import Pattern, check_ranges, compression_ratio
+from repertoire.patterns.repeats import SEED, TICKS, Copy, Line, spread
 from repertoire.tune import Floats, Ints, Tune
 
 GAP = 6  # Notes in a row that a varied repeat may change.
-CANDIDATES = 300
-BATCH = 100  # Candidates searched for together; bounds memory.
+RUNS = 6000  # The longest repeats, from which
+CANDIDATES = 300  # the most promising spans are searched for,
+BATCH = 50  # so many at a time.
 NEIGHBOURS = 4  # Notes on either side that a pause is measured against.
-X = dict(
-    dur=0.5, inside=0.8, same=0.66, mark=0.7, like=2.0, floor=3, tandem=0.7, slack=0.15, snap=0.3
-)
+TRIM_SHARE, TRIM_NOTES = 0.3, 16  # How far an end may move in to meet a phrase boundary.
+ROUND = 0.7  # A repeat that fills this much of the way to its copy has only a different ending.
+AT_ONCE = 0.15  # The wait, as a share of its length, within which a pattern is answered.
+MOSTLY = 0.8  # The share of one occurrence that puts it inside another.
 
 
 @dataclass(frozen=True)
 class Themes:
     """Settings of the default method."""
 
-    most: int = 8  # Patterns to report.
-    likeness: float = 0.7  # Share of its notes that an occurrence has in common with the pattern.
-    phrasing: float = 3.0  # Weight of starting and ending at phrase boundaries.
-    answer: float = 1.0  # Weight of being repeated at once.
-    margin: float = 3.0  # How far below the best pattern's salience one may be.
+    most: int = 8
+    """Patterns to report."""
+    likeness: float = 0.7
+    """Share of notes that an occurrence must have in common with its pattern."""
+    phrasing: float = 3.0
+    """Weight of starting and ending at phrase boundaries."""
+    answer: float = 1.0
+    """Weight of being repeated at once."""
+    least: float = 2.5
+    """Salience below which a repeat is taken for chance."""
+
+    def __post_init__(self) -> None:
+        check_ranges(self, most=(1, 100), likeness=(0.5, 1), phrasing=(0, 10), answer=(0, 10))
 
 
 def find_themes(tune: Tune, settings: Themes) -> list[Pattern]:
-    if len(tune.onsets) < 2 * SEED:
+    if len(tune) < 2 * SEED:
         return []
-    line = repeats.index(_clock(tune.onsets), np.asarray(tune.pitches, dtype=np.int64))
+    line = repeats.index(_clock(tune.onsets), tune.pitches.astype(np.int64))
     edges = _boundaries(tune)
     spans = _candidates(line, edges, settings)
     found = [
@@ -46,7 +54,7 @@ def find_themes(tune: Tune, settings: Themes) -> list[Pattern]:
         for copies in repeats.occurrences(line, spans[at : at + BATCH], settings.likeness)
         if len(copies) > 1
     ]
-    chosen = [found[number] for number in _choose(line, found, edges, settings)] if found else []
+    chosen = _choose(line, found, edges, settings) if found else []
     ranges = [tuple(range(start, stop) for start, stop, _ in copies) for copies in chosen]
     return [Pattern(each, compression_ratio(map(len, each))) for each in ranges]
 
@@ -54,117 +62,96 @@ def find_themes(tune: Tune, settings: Themes) -> list[Pattern]:
 def _clock(onsets: Floats) -> Ints:
     """Ticks for a score. A performance never repeats its timing, so there each note is a tick."""
     lengths = np.diff(onsets) * TICKS
-    if np.mean(np.abs(lengths - np.rint(lengths)) < 0.2) < 0.8:
+    if np.mean(np.abs(lengths - np.rint(lengths)) < 0.35) < 0.9:
         return np.arange(len(onsets))
-    return np.concatenate([[0], np.cumsum(np.maximum(np.rint(lengths), 1))]).astype(np.int64)
+    return np.append(0, np.cumsum(np.clip(np.rint(lengths), 1, 1000 * TICKS))).astype(np.int64)
 
 
 def _boundaries(tune: Tune) -> Floats:
-    """How surely a phrase ends before each note, and after the last: 0 to 1."""
-    lengths = np.maximum(np.diff(tune.onsets), 1 / TICKS)
+    """How surely a phrase ends before each note, and after the last: by long notes and rests."""
+    lengths = np.maximum(np.rint(np.diff(tune.onsets) * TICKS), 1)
     logs = np.log2(lengths)
     width = 2 * NEIGHBOURS + 1
     around = np.convolve(np.pad(logs, NEIGHBOURS, "reflect"), np.ones(width) / width, "valid")
-    rests = np.maximum(lengths - tune.durations[:-1], 0) / 2**around
-    strength = np.tanh(0.5 * np.maximum(logs - around, 0) + 0.5 * rests)
-    return np.concatenate([[1.0], strength, [1.0]])
+    rests = np.maximum(lengths - np.rint(tune.durations[:-1] * TICKS), 0) / 2**around
+    return np.concatenate([[1.0], np.tanh((np.maximum(logs - around, 0) + rests) / 2), [1.0]])
 
 
 def _strongest(edges: Floats, starts: Ints, counts: Ints, step: int) -> Ints:
-    """The strongest boundary among `counts` from each start, the nearest if several tie."""
+    """The strongest of `counts` boundaries from each start on, with a leaning to the nearest."""
     rows, nth = spread(counts)
     places = starts[rows] + step * nth
     worth = edges[places] - 0.1 * nth / counts[rows]
     firsts = np.cumsum(counts) - counts
     best = np.flatnonzero(worth == np.maximum.reduceat(worth, firsts)[rows])
-    return places[best[np.searchsorted(best, firsts)]]
+    return np.asarray(places[best[np.searchsorted(best, firsts)]])
 
 
 def _candidates(line: Line, edges: Floats, settings: Themes) -> Ints:
-    """Spans worth searching for: each repeat, cut to one round if it runs into its own copy."""
-    runs = repeats.diagonals(line, (0, GAP))
-    if not len(runs):
-        return np.empty((0, 2), dtype=np.int64)
-    runs = runs[np.argsort(runs[:, 0] - runs[:, 1], kind="stable")[: 20 * CANDIDATES]]
-    starts, stops, lags = runs.T
-    ticks = line.ticks
-    copy = np.searchsorted(ticks, ticks[starts] + lags)
-    clear = stops <= copy
-    spans = [runs[clear, :2]]
+    """Each repeat as it is, trimmed to phrases, and as one round if it runs up to its own copy."""
+    starts, stops, lags = repeats.diagonals(line, (0, GAP), RUNS).T
+    copies = np.searchsorted(line.ticks, line.ticks[starts] + lags)
 
-    begins, ends = spans[0].T
-    if len(begins):
-        reach = 1 + np.minimum((ends - begins) * X["snap"], 16).astype(np.int64)
-        spans.append(
-            np.stack(
-                [_strongest(edges, begins, reach, 1), _strongest(edges, ends, reach, -1)], axis=1
-            )
-        )
+    begins, ends = starts[stops <= copies], stops[stops <= copies]
+    reach = 1 + np.minimum((ends - begins) * TRIM_SHARE, TRIM_NOTES).astype(np.int64)
+    trimmed = _strongest(edges, begins, reach, 1), _strongest(edges, ends, reach, -1)
 
-    answered = stops - starts >= X["tandem"] * (copy - starts)
-    if answered.any():
-        spare = np.clip(stops - copy, 0, copy - starts - 1)[answered]
-        begins = _strongest(edges, starts[answered], spare + 1, 1)
-        spans.append(
-            np.stack([begins, np.searchsorted(ticks, ticks[begins] + lags[answered])], axis=1)
-        )
+    full = stops - starts >= ROUND * (copies - starts)
+    # A repeat that overlaps its copy leaves a choice of where the round begins.
+    spare = np.clip(stops - copies, 0, copies - starts - 1)
+    opens = _strongest(edges, starts[full], spare[full] + 1, 1)
+    rounds = opens, np.searchsorted(line.ticks, line.ticks[opens] + lags[full])
 
-    every = np.concatenate(spans)
-    every = every[every[:, 1] - every[:, 0] >= SEED]
-    keys, counts = np.unique(every @ [len(edges), 1], return_counts=True)
-    starts, stops = np.divmod(keys, len(edges))
+    begins, ends = np.hstack([(begins, ends), trimmed, rounds])
+    keys, votes = np.unique((begins * len(edges) + ends)[ends - begins >= SEED], return_counts=True)
+    begins, ends = np.divmod(keys, len(edges))
     promise = (
-        np.log((stops - starts) * counts) + settings.phrasing * (edges[starts] + edges[stops]) / 2
+        np.log((ends - begins) * votes) + settings.phrasing * (edges[begins] + edges[ends]) / 2
     )
-    return np.stack([starts, stops], axis=1)[np.argsort(-promise, kind="stable")[:CANDIDATES]]
+    return np.stack([begins, ends], axis=1)[np.argsort(-promise, kind="stable")[:CANDIDATES]]
 
 
 def _choose(
-    line: Line, found: list[list[tuple[int, int, float]]], edges: Floats, settings: Themes
-) -> list[int]:
+    line: Line, found: list[list[Copy]], edges: Floats, settings: Themes
+) -> list[list[Copy]]:
+    """Takes the most salient pattern, discounts what it explains, and starts again.
+
+    Salience is the logarithm of what describing the pattern once would save, with credit for
+    keeping to phrases and for being answered at once.
+    """
     counts = np.array([len(copies) for copies in found])
     owners, _ = spread(counts)
-    table = np.array([copy for copies in found for copy in copies])
-    starts, stops, likeness = (
-        table[:, 0].astype(np.int64),
-        table[:, 1].astype(np.int64),
-        table[:, 2],
+    starts, stops, likeness = map(
+        np.array, zip(*(c for copies in found for c in copies), strict=True)
     )
     sizes = stops - starts
 
     def mean(values: Floats) -> Floats:
         return np.bincount(owners, values) / counts
 
-    pulse = line.ticks[-1] / len(line.ticks)
-    lasts = (line.ticks[stops - 1] - line.ticks[starts]) / pulse + 1
-    weight = np.maximum(mean(sizes ** (1 - X["dur"]) * lasts ** X["dur"]) - X["floor"], 0.1)
-    follows = (np.diff(owners) == 0) & (starts[1:] - stops[:-1] <= X["slack"] * sizes[1:])
+    # Half by notes and half by time, so that quick figuration does not outweigh a slow subject.
+    pulses = (line.ticks[stops - 1] - line.ticks[starts]) * len(line.ticks) / line.ticks[-1] + 1
+    saved = np.maximum(mean(np.sqrt(sizes * pulses)) - (SEED - 1), 0.1) * mean(likeness) ** 2
+    follows = (np.diff(owners) == 0) & (starts[1:] - stops[:-1] <= AT_ONCE * sizes[1:])
     answered = np.minimum(2 * mean(np.append(follows, False)), 1)
-    fixed = np.log(weight) + settings.answer * answered + X["like"] * np.log(mean(likeness))
 
     edges = edges.copy()
     news = np.ones(len(owners), dtype=bool)
-    chosen: list[int] = []
-    least = -np.inf
+    chosen: list[list[Copy]] = []
     while len(chosen) < settings.most:
-        gain = np.bincount(owners, news) - 1
-        salience = fixed + settings.phrasing * mean(edges[starts] + edges[stops]) / 2
-        salience = np.where(
-            gain > 0, salience + X.get("g", 1) * np.log(np.maximum(gain, 1)), -np.inf
-        )
-        best = int(np.argmax(salience))
-        if salience[best] <= least:
+        again = np.bincount(owners, news) - 1
+        phrased = mean(edges[starts] + edges[stops]) / 2
+        salience = np.log(saved * np.maximum(again, 1))
+        salience += settings.phrasing * phrased + settings.answer * answered
+        salience[again < 1] = -np.inf
+        if salience.max() <= settings.least:
             break
-        least = max(least, salience[best] - settings.margin)
-        chosen.append(best)
-        for nth, (start, stop, _) in enumerate(found[best]):
+        chosen.append(found[np.argmax(salience)])
+        for nth, (start, stop, _) in enumerate(chosen[-1]):
             shared = np.minimum(stops, stop) - np.maximum(starts, start)
-            same = shared >= X["same"] * np.maximum(sizes, stop - start)
-            inside = shared >= X["inside"] * sizes
-            around = shared >= X["inside"] * (stop - start)
-            across = (
-                (shared > (1 - X["inside"]) * np.minimum(sizes, stop - start)) & ~inside & ~around
-            )
-            news &= ~(same | across | (inside & (nth > 0)))
-            edges[[start, stop]] = np.maximum(edges[[start, stop]], X["mark"])
+            touches = shared > (1 - MOSTLY) * np.minimum(sizes, stop - start)
+            inside, around = shared >= MOSTLY * sizes, shared >= MOSTLY * (stop - start)
+            # Groups nest and do not cross; and what lies in a repeat was heard the first time.
+            news &= ~touches | (around & ~inside) | (inside & ~around & (nth == 0))
+            edges[[start, stop]] = 1
     return chosen

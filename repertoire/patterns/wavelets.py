@@ -40,7 +40,7 @@ class Wavelets:
     concatenate: bool = True
     trivial: bool = True
     """Whether to keep units that lie inside others."""
-    shortest: float = 5.0
+    shortest: float = 3.0
     """Quarter notes that a unit must last. The paper has no such floor."""
 
     def __post_init__(self) -> None:
@@ -72,8 +72,9 @@ def find_clusters(tune: Tune, settings: Wavelets, progress: Progress | None) -> 
 
     signal = signals.pitch_signal(tune, settings.rate)
     spans = units(signal, settings, progress)
-    # The note on which a unit ends belongs to it: the step to that note was part of the match.
-    times = tune.onsets[0] + spans / settings.rate + [-signals.ROUNDING, signals.ROUNDING]
+    # A filtered repeat starts to match late. The note on which a unit ends belongs to it.
+    early = signals.REPRESENTATIONS[settings.representation].blur + signals.ROUNDING
+    times = tune.onsets[0] + spans / settings.rate + [-early, signals.ROUNDING]
     notes = np.searchsorted(tune.onsets, times)
     sounding = notes[:, 1] > notes[:, 0]
     spans, notes = spans[sounding], notes[sounding]
