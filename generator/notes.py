@@ -4,6 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+ROOM = 2**31 - 1  # the voice of the invitation and the test sound
+# A note that is later than this is dropped, so that a stall never ends in a burst.
+LATE_S = 0.04
+
 
 @dataclass(frozen=True, slots=True)
 class Note:

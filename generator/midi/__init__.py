@@ -1,0 +1,1 @@
+"""Notes as MIDI: to ports, to files, and in time with a clock."""
