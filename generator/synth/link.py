@@ -12,7 +12,7 @@ from generator.notes import Note
 
 RECORD = struct.Struct("=ddqqqqdq?")
 SILENCE = bytes(RECORD.size)  # no note has velocity 0
-REPORT_S = 0.25
+STOPPED = "The sound card stopped answering. Check its cable and power; sound returns by itself."
 
 
 class Report(TypedDict):

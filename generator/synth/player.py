@@ -1,6 +1,6 @@
 """The process that holds the sound card: notes on standard input, reports on standard output.
 
-It ends when its input closes, or at once when its card stops, since closing a lost card can hang.
+It ends when its input closes, or when its card is lost, without closing that, which can hang.
 The speaker then starts another.
 """
 
@@ -20,7 +20,9 @@ from generator.synth.samples import RATE
 
 RETRY_S = 1.0
 TRIES = 300  # then a fresh process takes over, so nothing that failed tries leak can pile up
+REPORT_S = 0.25
 STALLED_S = 1.0
+LOST_S = 2.5
 FADE_S = 0.1
 FASTEST_RATE = RATE * 1.002
 BURST_S = 0.25
@@ -61,12 +63,14 @@ class Player:
         self._device.start(stream)
         # Counting turns, not seconds, forgives a pause of the whole machine.
         seen = idle = 0
-        while self._device.running and idle * link.REPORT_S < STALLED_S:
+        while self._device.running and idle * REPORT_S < LOST_S:
             if self._requests > seen:
                 seen, idle = self._requests, 0
                 _report(name, None)
+            elif idle * REPORT_S >= STALLED_S:
+                _report(None, link.STOPPED)
             idle += 1
-            time.sleep(link.REPORT_S)
+            time.sleep(REPORT_S)
         os._exit(1)
 
     def _stream(self) -> Generator[bytes, int, None]:

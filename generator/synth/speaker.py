@@ -19,7 +19,6 @@ from generator.synth import link
 STARTING_S = 15.0  # a machine that is booting can be this slow
 FROZEN_S = 3.5
 RESTART_S = 0.5
-STOPPED = "The sound card stopped answering. Check its cable and power; sound returns by itself."
 
 
 class Speaker:
@@ -77,7 +76,7 @@ class Speaker:
                     self._follow(player)
                     player.kill()
                 if player.returncode and not self._closed.is_set():
-                    self._report = link.Report(card=None, trouble=STOPPED)
+                    self._report = link.Report(card=None, trouble=link.STOPPED)
             self._closed.wait(RESTART_S)
         os.close(notes)
 
@@ -88,7 +87,7 @@ class Speaker:
         with selectors.DefaultSelector() as selector:
             selector.register(player.stdout, selectors.EVENT_READ)
             while selector.select(patience) and (line := player.stdout.readline()):
-                with suppress(ValueError):  # a driver may print here too
+                with suppress(ValueError):  # a blank line, or a driver's chatter
                     self._report = json.loads(line)
                 patience = FROZEN_S
         with suppress(subprocess.TimeoutExpired):

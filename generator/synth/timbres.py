@@ -33,7 +33,7 @@ TIMBRES = {
     ),
     "flute": Timbre(
         harmonics((1, 0.36, 0.16, 0.05, 0.025)),
-        ring=HELD, attack=0.04, release=0.16, knock=0.06, tremolo=(5.2, 0.16),
+        ring=HELD, attack=0.04, release=0.16, knock=0.025, tremolo=(5.2, 0.16),
     ),
     "harp": Timbre(
         harmonics((1, 0.5, 0.24, 0.1, 0.05, 0.04, 0.03, 0.015), damping=0.55),
