@@ -1,0 +1,89 @@
+"""Measures how far each visitor's arms are lifted sideways. Knows nothing of gestures.
+
+Lengths here are shares of the visitor's own stature.
+"""
+
+import math
+
+import numpy as np
+
+from tracker.blobs import Blob, Found
+from tracker.geometry import Spot, View
+from tracker.tracks import Track
+
+SHOULDER_OUT, SHOULDER_DROP = 0.1, 0.2
+# An arm is judged by the part of it that is this far from the shoulder, and clear of the trunk.
+ELBOW, FINGERTIPS, TRUNK = 0.2, 0.52, 0.2
+LEAST_ARM = 0.0006
+MOST_TURN = math.radians(60)
+
+Lifts = tuple[float | None, float | None]
+UNSEEN: Lifts = (None, None)
+
+
+def measure_arms(
+    view: View, found: Found, pairs: list[tuple[Track, Blob]], dt: float
+) -> list[Lifts]:
+    """For each pair, the left and right lift: 0 down, 1 level, None when it cannot be told."""
+    if not pairs:
+        return []
+    cloud, count = found.cloud, len(found.blobs)
+    table = np.zeros((4, count), np.float32)
+    for track, blob in pairs:
+        top = track.top if track.crouching else track.stature
+        table[:, blob.index] = (
+            1 / track.stature,
+            top / track.stature - SHOULDER_DROP,
+            math.cos(track.arms.turn),
+            math.sin(track.arms.turn),
+        )
+    scale, shoulder, cos, sin = table.take(cloud.blob, axis=1)
+    across, along, up = cloud.across * scale, cloud.along * scale, cloud.z * scale - shoulder
+    sideways, forward = across * cos + along * sin, across * sin - along * cos
+
+    trunk = np.flatnonzero(
+        (up > -0.25) & (up < 0) & (np.abs(across) < 0.16) & (np.abs(along) < 0.14)
+    )
+    a, b, blobs = across[trunk], along[trunk], cloud.blob[trunk]
+    moments = np.array([np.bincount(blobs, term, count) for term in (None, a, b, a * a, a * b)])
+
+    aside = np.abs(sideways)
+    part = np.flatnonzero(aside > TRUNK)
+    out, up, forward = aside[part] - SHOULDER_OUT, up[part], forward[part]
+    length = np.hypot(out, up)
+    weight = (cloud.area[part] * scale[part] ** 2) * ((length > ELBOW) & (length < FINGERTIPS))
+    # Facing the camera, a visitor's own left is the camera's right.
+    group = cloud.blob[part] * 2 + (sideways[part] < 0)
+    terms = (weight, weight * out, weight * up, weight * forward)
+    sums = np.array([np.bincount(group, term, 2 * count) for term in terms]).T.tolist()
+    lifts = []
+    for track, blob in pairs:
+        _follow_turn(track, moments[:, blob.index].tolist(), dt)
+        left, right = sums[2 * blob.index : 2 * blob.index + 2]
+        lifts.append((_lift(view, track, 1, *left), _lift(view, track, -1, *right)))
+    return lifts
+
+
+def _follow_turn(track: Track, moments: list[float], dt: float) -> None:
+    count, a, b, aa, ab = moments
+    spread = count * aa - a * a
+    if count > 12 and spread > 1e-6:
+        turn = math.atan((count * ab - a * b) / spread)
+        track.arms.turn += (turn - track.arms.turn) * min(1, dt / 0.2)
+
+
+def _lift(
+    view: View, track: Track, side: int, area: float, out: float, up: float, forward: float
+) -> float | None:
+    if abs(track.arms.turn) > MOST_TURN:
+        return None
+    if area > LEAST_ARM:
+        lift = math.atan2(out, -up) / (math.pi / 2)
+        return None if lift > 1.45 or abs(forward) > 1.0 * math.hypot(out, up) else lift
+    # No arm shows. It is down only if it would have shown.
+    eye = view.pose.eye
+    way = math.atan2(track.x - eye[0], track.y - eye[1]) - track.arms.turn
+    reach = side * 0.36 * track.stature
+    x, y = track.x + reach * math.cos(way), track.y - reach * math.sin(way)
+    level = track.top - SHOULDER_DROP * track.stature
+    return 0.0 if view.look(x, y, level, 0.25) is Spot.IN_VIEW else None

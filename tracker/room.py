@@ -1,0 +1,82 @@
+"""What the room looks like with nobody in it, pixel by pixel. Knows nothing of people's shapes.
+
+Each pixel has a depth and a rival. The rival takes over once it has been steady for long enough,
+unless a visitor is standing there.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from tracker.frames import Lens
+from tracker.geometry import Array, Pose, View, floor_rays, slack
+
+RANGE_M, ANKLE_M = 7.5, 0.12
+# How long a rival must last. Seeing farther proves that the old depth was not the room.
+FARTHER_S, FIRST_S, NEARER_S = 0.3, 1.0, 15.0
+# Dark and shiny things answer only now and then, so a missing reading counts for little.
+FORGETTING = 0.25
+BEHIND_M = 0.3
+NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+@lru_cache(maxsize=4)
+def reach(lens: Lens, pose: Pose) -> Array:
+    """For each pixel, the depth at which its ray is out of range or down at the floor."""
+    x, y, z = floor_rays(lens, pose)
+    floor = (pose.eye[2] - ANKLE_M) / np.maximum(-z, 1e-6)
+    limit = np.minimum(floor, RANGE_M / np.maximum(np.hypot(x, y), 1e-6))
+    return np.asarray(limit.reshape(lens.height, lens.width))
+
+
+@dataclass
+class Room:
+    depth: Array  # 0 where nothing answers
+    trust: Array  # seconds for which that depth has been seen
+    rival: Array
+    rival_age: Array
+    limit: Array  # anything nearer is not the room
+
+    @classmethod
+    def first_seen(cls, view: View, farthest: Array, visitors: Array) -> "Room":
+        """Of the room behind the `visitors` pixels, we know only that it is behind them."""
+        depth = np.where(visitors, view.depth + slack(view.depth) + BEHIND_M, farthest)
+        zeros = np.zeros_like(depth)
+        room = cls(depth, zeros + 0.1, zeros.copy(), zeros, zeros)
+        room._set_limit(view)
+        return room
+
+    def foreground(self, depth: Array) -> Array:
+        return np.asarray((depth > 0) & (depth < self.limit))
+
+    def seen_through(self, depth: Array) -> float:
+        """The share of the room that has vanished. People can only hide it."""
+        known = self.depth > 0
+        beyond = known & (depth > self.depth + slack(self.depth)) & (self.trust > 0.5)
+        return float(np.count_nonzero(beyond) / max(np.count_nonzero(known), 1))
+
+    def learn(self, view: View, visitors: Array, seconds: float) -> None:
+        depth, margin = view.depth, slack(view.depth)
+        seen, change = depth > 0, depth - self.depth
+        free = seen & ~visitors
+        agrees = free & (np.abs(change) < margin)
+        differs = free & ~agrees
+        steady = differs & (np.abs(depth - self.rival) < margin)
+        step = np.float32(seconds)
+        self.rival_age = (self.rival_age + steady * step) * (steady | ~free)
+        np.copyto(self.rival, depth, where=differs & ~steady)
+        self.trust = np.minimum(self.trust + agrees * step - ~seen * (FORGETTING * step), NEARER_S)
+        revealed = (change > 0) & (self.depth > 0) & (self.rival_age >= FARTHER_S)
+        wins = steady & (revealed | (self.rival_age >= np.maximum(self.trust, FIRST_S)))
+        self.depth = (self.depth + change * (agrees * np.float32(0.1) + wins)) * (
+            wins | (self.trust > 0)
+        )
+        self.trust = np.maximum(self.trust * ~wins, self.rival_age * wins)
+        self._set_limit(view)
+
+    def _set_limit(self, view: View) -> None:
+        limit = self.depth - slack(self.depth) + (self.depth == 0) * np.float32(100)
+        # Outlines waver by a pixel.
+        self.limit = np.minimum(cv2.erode(limit, NEIGHBOURS), reach(view.lens, view.pose))
