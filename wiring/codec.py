@@ -69,6 +69,12 @@ def unpack(datagram: bytes) -> list[Message]:
     return [_parse(part) for part in _split(datagram)]
 
 
+def origin(datagram: bytes) -> bytes:
+    """The same for all snapshots of one run, without decoding: the header less its sequence."""
+    at = len(BUNDLE + AT_ONCE)
+    return datagram[at : at + int.from_bytes(datagram[at : at + 4], "big")]
+
+
 def _values(entry: Entry) -> Iterator[Any]:
     for value in vars(entry).values():
         yield from value if isinstance(value, tuple) else [value]

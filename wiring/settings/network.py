@@ -1,7 +1,7 @@
 """Settings for every socket. All of them bind loopback unless told otherwise."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
@@ -49,6 +49,9 @@ class Console(Section):
     host: str = setting("127.0.0.1", '"0.0.0.0" opens the pages to the network, behind a secret')
     port: int = setting(8740, "The port of the pages; 0 takes any free one", 0, 65535)
     wording: str = setting("", "A file with the visitors' wording in your language")
+    screen: Literal["ahead", "left", "right", "behind"] = setting(
+        "ahead", "Where the projection is, for a visitor who faces the camera"
+    )
 
 
 class Alerts(Section):
