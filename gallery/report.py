@@ -1,5 +1,6 @@
 """What the analysis commands share: progress and skipped files on stderr, tables on stdout."""
 
+import argparse
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,6 +16,17 @@ if TYPE_CHECKING:
 # A log gets a line this often, and none for short work.
 LOG_EVERY_S = 3.0
 NAMES_SHOWN = 40
+
+
+def between(low: int, high: int) -> Callable[[str], int]:
+    """An argparse type for a whole number in this range."""
+
+    def number(text: str) -> int:
+        if not low <= int(text) <= high:
+            raise argparse.ArgumentTypeError(f"must be between {low:,} and {high:,}")
+        return int(text)
+
+    return number
 
 
 def plain(text: object) -> str:

@@ -13,6 +13,8 @@ from repertoire.tune import MODES, pitch_class
 
 BARLINE_CONTROL = 102
 SYMBOL_CONTROL = 103
+# A controller alone would come too early after a rest; a program change waits for it.
+MARK = "[I:MIDI program 0][I:MIDI control {} {}]"
 
 FIELD = re.compile(r"([A-Za-z+])\s?:(?![|:])\s*(.*)")
 KEY = re.compile(r"([A-Ga-g][#b]?)(?![a-z]*=\w\w|ass|lto)\s*([A-Za-z]*)")
@@ -24,10 +26,18 @@ PLAYED_DIRECTIVES = re.compile(
 TOKENS = re.compile(
     r"""(?P<field>\[[A-Za-z]:[^\]\n]*\])
       | (?P<symbol>"[^"\n]*")
-      | (?P<barline>:*\[?\|[|\]]*:*|::+)
+      | (?P<barline>:*\[?\|[|\]:]*|::+)
       | ![^!|\s]*! | \+[a-z][^+|\s]*\+ | \{[^}\n]*\} | [H-WYh-wy~.!$*`\\]|[^\x20-\x7e]""",
     re.VERBOSE,
 )
+
+
+def parse_key(text: str) -> Key | None:
+    """Of a key such as "G", "F#m" or "A Dorian"."""
+    if not (match := KEY.match(text)):
+        return None
+    word = "maj" if match[2] == "M" else match[2].lower()[:3]
+    return pitch_class(match[1]), MODE_WORDS.get(word, "major")
 
 
 @dataclass(frozen=True)
@@ -46,9 +56,7 @@ class Written:
 
     @property
     def key(self) -> Key | None:
-        if not (match := KEY.match(self.fields.get("K", ""))):
-            return None
-        return pitch_class(match[1]), MODE_WORDS.get(match[2].lower()[:3], "major")
+        return parse_key(self.fields.get("K", ""))
 
     @property
     def bar(self) -> float | None:
@@ -69,11 +77,11 @@ class Written:
 
         def reduce(token: re.Match[str]) -> str:
             if token.lastgroup == "barline":
-                return f"[I:MIDI control {BARLINE_CONTROL} 0]{token[0]}"
+                return MARK.format(BARLINE_CONTROL, 0) + token[0]
             if token.lastgroup == "field" and token[0][1] in PLAYED_FIELDS:
                 return token[0]
             if token[0] in symbols:
-                return f"[I:MIDI control {SYMBOL_CONTROL} {symbols[token[0]]}]"
+                return MARK.format(SYMBOL_CONTROL, symbols[token[0]])
             return ""
 
         body = (

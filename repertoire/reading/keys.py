@@ -24,6 +24,7 @@ SIGNATURE_BONUS = 0.12
 
 # Downbeats are moved off the file's own grid only on clear evidence.
 CLEARLY = 1.25
+FOUR_IS_LIKELIER = 1.06
 
 
 def key_fits(weights: Floats) -> Floats:
@@ -52,7 +53,7 @@ def _accent(onsets: Floats, bar: float, pickup: float) -> float:
 
 def find_bar(onsets: Floats) -> float:
     """Three or four beats, with a downbeat at time 0."""
-    return 3.0 if _accent(onsets, 3.0, 0.0) > _accent(onsets, 4.0, 0.0) else 4.0
+    return 3.0 if _accent(onsets, 3.0, 0.0) > FOUR_IS_LIKELIER * _accent(onsets, 4.0, 0.0) else 4.0
 
 
 def find_pickup(onsets: Floats, bar: float) -> float:

@@ -46,7 +46,7 @@ def read(path: Path) -> Score:
     start = data.find(b"MThd", 0, 256)
     if start < 0:
         raise Refusal("it is not a MIDI file")
-    midi = symusic.Score.from_midi(data[start:])
+    midi: Any = symusic.Score.from_midi(data[start:])
     parts = parts_of(midi)
     bar, pickup = _metre(midi)
     # A file that waits before its first note has put that note in its place in the bar.
