@@ -30,6 +30,11 @@ def pitch_class(name: str) -> int:
     ) % 12
 
 
+def note_name(pitch: int) -> str:
+    """Middle C is "C4"."""
+    return f"{NOTE_NAMES[pitch % 12]}{pitch // 12 - 1}"
+
+
 @dataclass(frozen=True, eq=False)
 class Tune:
     """One line of notes in order of onset, with repeats played out. Rests are gaps."""
