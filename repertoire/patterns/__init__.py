@@ -2,12 +2,23 @@
 
 from repertoire.errors import Refusal
 from repertoire.patterns.distances import Progress
+from repertoire.patterns.parents import PAPER, excerpt, rank_parents
 from repertoire.patterns.pattern import Pattern, mirex, transposition
 from repertoire.patterns.themes import Themes, find_themes
 from repertoire.patterns.wavelets import Wavelets, find_clusters
 from repertoire.tune import Tune
 
-__all__ = ["Pattern", "Themes", "Wavelets", "find_patterns", "mirex", "transposition"]
+__all__ = [
+    "PAPER",
+    "Pattern",
+    "Themes",
+    "Wavelets",
+    "excerpt",
+    "find_patterns",
+    "mirex",
+    "rank_parents",
+    "transposition",
+]
 
 MOST_NOTES = 100_000
 DEFAULT = Themes()

@@ -41,10 +41,13 @@ def spread(counts: Ints) -> tuple[Ints, Ints]:
     return rows, np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
 
 
+def steps(pitches: Ints) -> Ints:
+    """Intervals in scale steps, in any key: major and minor thirds are one."""
+    return np.rint(np.diff(pitches) * 7 / 12).astype(np.int64)
+
+
 def index(ticks: Ints, pitches: Ints) -> Line:
-    # Scale steps rather than semitones, so that major and minor thirds are one contour.
-    steps = np.rint(np.diff(pitches) * 7 / 12).astype(np.int64)
-    links = np.unique(np.diff(ticks) * 256 + steps, return_inverse=True)[1]
+    links = np.unique(np.diff(ticks) * 256 + steps(pitches), return_inverse=True)[1]
     seeds = np.lib.stride_tricks.sliding_window_view(links, SEED - 1)
     keys = seeds @ len(links) ** np.arange(SEED - 1)
     order = np.argsort(keys, kind="stable")

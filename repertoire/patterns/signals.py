@@ -78,12 +78,6 @@ REPRESENTATIONS = {
 }
 
 
-def segment(signal: Floats, segmentation: str, scale: int) -> Ints:
-    """Rows of start and stop, which cover the signal."""
-    cuts = np.union1d(SEGMENTATIONS[segmentation](signal, scale), [0, len(signal)])
-    return np.stack([cuts[:-1], cuts[1:]], axis=1)
-
-
 def cut(signal: Floats, spans: Ints, representation: str, scale: int) -> tuple[list[Floats], Ints]:
     """The different shapes that the spans have, and the number of each span's shape."""
     whole, each, _ = REPRESENTATIONS[representation]

@@ -71,7 +71,9 @@ def find_clusters(tune: Tune, settings: Wavelets, progress: Progress | None) -> 
     from scipy.spatial.distance import squareform
 
     signal = signals.pitch_signal(tune, settings.rate)
-    spans = units(signal, settings, progress)
+    spans = (
+        units(signal, settings, progress) if settings.concatenate else segments(signal, settings)
+    )
     # A filtered repeat starts to match late. The note on which a unit ends belongs to it.
     early = signals.REPRESENTATIONS[settings.representation].blur + signals.ROUNDING
     times = tune.onsets[0] + spans / settings.rate + [-early, signals.ROUNDING]
@@ -95,20 +97,27 @@ def find_clusters(tune: Tune, settings: Wavelets, progress: Progress | None) -> 
     )
 
 
-def units(signal: Floats, settings: Wavelets, progress: Progress | None = None) -> Ints:
-    """Rows of start and stop in samples: the segments, joined where they repeat together."""
-    segments = signals.segment(signal, settings.segmentation, round(settings.scale * settings.rate))
-    if not settings.concatenate:
-        return segments
-    if len(segments) > MOST_SEGMENTS:
+def segments(signal: Floats, settings: Wavelets) -> Ints:
+    """Rows of start and stop in samples, which cover the signal."""
+    inner = signals.SEGMENTATIONS[settings.segmentation](
+        signal, round(settings.scale * settings.rate)
+    )
+    cuts = np.union1d(inner, [0, len(signal)])
+    if len(cuts) - 1 > MOST_SEGMENTS:
         raise Refusal(
-            f"The melody falls into {len(segments):,} segments, but the limit is "
+            f"The melody falls into {len(cuts) - 1:,} segments, but the limit is "
             f"{MOST_SEGMENTS:,}. Use a larger scale or less music."
         )
-    shapes, which = signals.cut(signal, segments, settings.representation, settings.rate)
+    return np.stack([cuts[:-1], cuts[1:]], axis=1)
+
+
+def units(signal: Floats, settings: Wavelets, progress: Progress | None = None) -> Ints:
+    """Rows of start and stop in samples: the segments, joined where they repeat together."""
+    pieces = segments(signal, settings)
+    shapes, which = signals.cut(signal, pieces, settings.representation, settings.rate)
     matrix = between(shapes, shapes, settings.distance, progress)
     joined = concatenate(matrix <= settings.threshold * matrix.max(), which)
-    spans = np.stack([segments[joined[:, 0], 0], segments[joined[:, 1] - 1, 1]], axis=1)
+    spans = np.stack([pieces[joined[:, 0], 0], pieces[joined[:, 1] - 1, 1]], axis=1)
     spans = spans[spans[:, 1] - spans[:, 0] >= settings.shortest * settings.rate]
     if not settings.trivial:
         spans = spans[np.lexsort((-spans[:, 1], spans[:, 0]))]
