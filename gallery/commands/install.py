@@ -1,0 +1,25 @@
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+
+from gallery.commands import uninstall
+
+OPTIONS = {
+    "fluidsynth": "sound through FluidSynth instead of the built-in synth",
+    "kiosk": "show the projection full screen at boot",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    uninstall.add_arguments(parser)
+    for name, summary in OPTIONS.items():
+        parser.add_argument(f"--{name}", action=BooleanOptionalAction, help=summary)
+
+
+def run(args: Namespace) -> None:
+    from gallery.system.installer import install
+    from gallery.system.machine import Machine
+
+    install(
+        Machine(args.root, args.dry_run),
+        {name: getattr(args, name) for name in OPTIONS},
+        args.config,
+    )

@@ -1,0 +1,1 @@
+"""The installation as part of a Linux system: installer, doctor and FluidSynth service."""
