@@ -10,19 +10,56 @@ from tracker.sources.source import Source
 from tracker.sources.usb import plugged_in
 from wiring.problem import Problem
 
-__all__ = ["Source", "open_source", "plugged_in"]
+__all__ = ["CAMERAS", "Source", "camera_in", "open_source", "plugged_in"]
+
+# Each is a module here with `frames(device)`, which only ever runs in a child process.
+CAMERAS = ("kinect", "openni", "realsense")
+NAMES = f"{', '.join(CAMERAS)}, simulator[:SCENE], or the path of a recording"
+ONI, MCAP = b"NI10", b"\x89MCAP"
+
+
+def camera_in(name: str) -> str | None:
+    kind = name.partition(":")[0].strip().casefold()
+    return kind if kind in CAMERAS else None
+
+
+def _open_path(path: Path) -> Source:
+    if path.is_dir() or (path.name == "depth.txt" and path.exists()):
+        from tracker.sources.folder import Folder
+
+        return Folder(path if path.is_dir() else path.parent)
+    if not path.is_file():
+        raise Problem(f"There is no recording at {path}. A source is {NAMES}.")
+    with path.open("rb") as file:
+        start = file.read(len(MCAP))
+    if start.startswith(ONI):
+        from tracker.sources.native import OniFile
+
+        return OniFile(path)
+    if start == MCAP:
+        from tracker.recording.reader import RecordingFile
+
+        return RecordingFile(path)
+    raise Problem(
+        f"{path} is {'not a recording' if start else 'empty'}. "
+        "Give a folder with a depth.txt, an .oni file, or a file made by: melody-triangle record"
+    )
 
 
 def open_source(name: str) -> Source:
     """A name or a file that cannot be a source raises Problem here, and not while iterating."""
-    from tracker.sources.folder import Folder
+    kind, _, detail = name.partition(":")
+    if camera := camera_in(name):
+        from tracker.sources.native import Camera
 
-    kind, _, scene = name.casefold().partition(":")
-    if kind == "simulator":
+        return Camera(camera, detail)
+    if kind.strip().casefold() == "simulator":
         from tracker.sources.simulated import Simulated
 
-        return Simulated(scene)
-    path = Path(name).expanduser()
-    if path.is_dir():
-        return Folder(path)
-    raise Problem(f"There is no recording at {name}.")
+        return Simulated(detail.strip().casefold())
+    if not name:
+        raise Problem(f"No source was given. A source is {NAMES}.")
+    try:
+        return _open_path(Path(name).expanduser())
+    except OSError as error:
+        raise Problem(f"Cannot read {error.filename or name}: {error.strerror}.") from None

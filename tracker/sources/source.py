@@ -54,8 +54,11 @@ class Source:
                     log.warning("%s. Skipping that frame.%s", reading.cause, more)
             yield reading
 
+    def frames(self, start: float = 0.0) -> Iterator["Frame"]:
+        return (reading for reading in self.readings(start) if not isinstance(reading, BadFrame))
+
     def __iter__(self) -> Iterator["Frame"]:
-        return (reading for reading in self.readings() if not isinstance(reading, BadFrame))
+        return self.frames()
 
     def __enter__(self) -> Self:
         return self

@@ -45,6 +45,11 @@ MODELS = (
 NOTHING = (
     "No camera found. Check its USB cable, and that a Kinect's own power supply is plugged in."
 )
+CANNOT_OPEN = (
+    "The camera is plugged in but cannot be opened: another program has it, "
+    "or this user may not use it. Run: melody-triangle doctor"
+)
+GONE = "The camera has stopped. Check its USB cable and its power."
 
 
 def attached(devices: Path = DEVICES) -> list[tuple[Model, Path]]:
@@ -70,3 +75,12 @@ def plugged_in(devices: Path = DEVICES) -> str | None:
 def why_no_camera(devices: Path = DEVICES) -> str:
     """The cause and the next step, or nothing if a usable camera is plugged in."""
     return next((model.trouble for model, _ in attached(devices)), NOTHING)
+
+
+def not_found(camera: str, devices: Path = DEVICES) -> str:
+    """Why a driver sees no `camera`, as far as USB can tell."""
+    if why := why_no_camera(devices):
+        return why
+    if (other := plugged_in(devices)) != camera:
+        return f"There is no {camera} camera, but there is another. Use the source {other}."
+    return CANNOT_OPEN

@@ -1,0 +1,25 @@
+import math
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from gallery.arguments import SOURCE, seconds
+from wiring.problem import Problem
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", metavar="SOURCE", help=SOURCE)
+    add("out", type=Path, metavar="OUT", help="a new file, such as room.mcap")
+    add("--duration", type=seconds, metavar="S", help="stop after this many seconds of frames")
+
+
+def run(args: Namespace) -> None:
+    from tracker.recording.record import record
+    from wiring.files import state_folder
+    from wiring.settings import layers
+
+    settings, state = layers.load(args.config), state_folder(args.state_dir)
+    outcome = record(args.source, args.out, args.duration or math.inf, state, settings)
+    if outcome.trouble:
+        raise Problem(outcome.sentence(args.out))
+    print(outcome.sentence(args.out))

@@ -1,0 +1,63 @@
+import math
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from gallery.arguments import SOURCE, seconds
+from wiring.problem import Problem
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", metavar="SOURCE", help=SOURCE)
+    add("--out", type=Path, metavar="F.jsonl", help="the track file (default: standard output)")
+    add("--video", type=Path, metavar="F.mp4", help="draw depth, plan view, ids and gestures")
+    add("--explain", action="store_true", help="say why each arm movement did or did not count")
+    add("--duration", type=seconds, metavar="S", help="stop after this many seconds of frames")
+
+
+@contextmanager
+def _drafted(path: Path) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` only if all goes well."""
+    if path.is_dir():
+        raise Problem(f"{path} is a folder. Give the name of a file.")
+    if path.is_symlink() or (path.exists() and not path.is_file()):  # such as /dev/stdout
+        yield path
+        return
+    draft = path.with_name(f".new-{path.name}")
+    try:
+        draft.touch()
+    except OSError as error:
+        raise Problem(f"Cannot write {path}: {error.strerror}.") from None
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _check(args: Namespace) -> None:
+    if args.video and args.video.suffix.casefold() != ".mp4":
+        raise Problem(f"The video is MPEG-4, so {args.video} must end in .mp4.")
+    source = Path(args.source).expanduser()
+    taken = [source, source / "depth.txt", source / "camera.json", args.video]
+    if args.out and args.out.resolve() in [path.resolve() for path in taken if path]:
+        raise Problem(f"The track file would replace {args.out}. Choose another name.")
+
+
+def run(args: Namespace) -> None:
+    from tracker.sources import open_source
+    from tracker.trackfile import write_tracks
+    from wiring.settings import layers
+
+    layers.load(args.config)  # the tracker has no settings, but a mistake is never ignored
+    _check(args)
+    with ExitStack() as opened:
+        enter = opened.enter_context
+        source = enter(open_source(args.source))
+        to_file = args.out and str(args.out) != "-"
+        out = enter(enter(_drafted(args.out)).open("w")) if to_file else sys.stdout
+        video = args.video and enter(_drafted(args.video))
+        write_tracks(source, out, video, args.explain, args.duration or math.inf)

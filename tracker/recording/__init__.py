@@ -1,0 +1,1 @@
+"""The recording format: an MCAP file with one zstd chunk for each frame."""
