@@ -1,16 +1,24 @@
 """The console's work loop: hears the other processes and judges their health. Knows no browser."""
 
+from collections import deque
 from datetime import datetime
 from typing import Any
 
 from gallery.console import diagnosis
+from gallery.console.changes import Changes
+from gallery.console.requests import Requests
 from gallery.console.stored import Keeper
+from gallery.console.tape import Tape
+from gallery.console.tokens import Tokens
 from gallery.console.visits import Totals, Visits
-from wiring.messages import E, Fault, Health, Voice
+from gallery.console.wording import Wording
+from generator.notes import Note
+from wiring.messages import E, Entry, Fault, Health, Picture, Played, Voice, Watching
 from wiring.service import Service
 
 JUDGE_S = 0.2
 SAVE_S = 60.0
+MOST_FRESH = 512
 # A longer step means that the console itself was stopped, and saw nothing.
 LONGEST_STEP_S = 2.0
 
@@ -21,6 +29,15 @@ class Hub:
         self.keeper = Keeper()
         self._totals = service.state / "visits.json"
         self.visits = Visits(self.keeper.resume(Totals, self._totals))
+        self.tokens, self.tape, self.wording = Tokens(), Tape(), Wording()
+        self.requests, self.changes = Requests(service.outbox.run), Changes(service.state)
+        self.changed = self.changes.shown()
+        self._settings = service.settings
+        # Notes and the depth picture wait here until the pages are next told.
+        self.fresh: deque[Note] = deque(maxlen=MOST_FRESH)
+        self.picture = b""
+        self._pictured: Picture | None = None
+        self.watching = False
         self.webhook_trouble = ""
         self._roll = diagnosis.Roll(service.now)
         self._judged = self._saved = service.now
@@ -35,7 +52,14 @@ class Hub:
     def turn(self) -> bool:
         """False once the process should end."""
         going = self.service.turn(0)
-        now = self.service.now
+        now, heard = self.service.now, self.service.heard
+        self.fresh.extend(self.tape.hear(heard.get("generator"), heard.get("mapper"), now))
+        if self.watching and (picture := self.one(Picture)) and picture is not self._pictured:
+            self._pictured, self.picture = picture, picture.jpeg
+        self.requests.hear(heard)
+        self.speak()
+        if self.service.settings is not self._settings:
+            self._settings, self.changed = self.service.settings, self.changes.shown()
         if now - self._judged >= JUDGE_S:
             self._count(min(now - self._judged, LONGEST_STEP_S))
             self.status, self._judged = self._judge(), now
@@ -44,6 +68,15 @@ class Hub:
             self.visits.totals.last_run = datetime.now().date()
             self.keeper.keep(self._totals, self.visits.totals)
         return going
+
+    def speak(self) -> None:
+        told: dict[str, list[Entry]] = {
+            "mapper": [*self.tokens.all()],
+            "tracker": [*self.requests.waiting_for("tracker"), *[Watching()] * self.watching],
+            "generator": [*self.requests.waiting_for("generator")],
+        }
+        for receiver, entries in told.items():
+            self.service.outbox.send(getattr(self.service.network, receiver), entries)
 
     @property
     def _has_camera(self) -> bool:
@@ -61,7 +94,8 @@ class Hub:
         empty_day = self.visits.empty_day(settings.hours, moment) if self._has_camera else None
         quiet = diagnosis.quiet_failures(settings, moment.date(), self.visits.last_run, empty_day)
         silent = self._roll.missing(service.heard, self._has_camera, service.now)
-        own = service.faults([*self.keeper.faults, *quiet])
+        self.wording.refresh(settings.console.wording)
+        own = service.faults([*quiet, *self.keeper.faults, *self.wording.faults])
         return diagnosis.status([*silent, *self.all(Fault), *own], settings.hours, moment)
 
     def health(self) -> dict[str, Any]:
@@ -80,6 +114,7 @@ class Hub:
             "opens": status.opens and status.opens.isoformat(timespec="minutes"),
             "visitors": sum(voice.kind == "visitor" for voice in voices),
             "voices": len(voices),
+            "notes_in_last_second": len(self.all(Played)),
             "processes": {
                 sender: {"dropped": count}
                 for sender, count in (dropped | {"console": self.service.inbox.dropped}).items()
