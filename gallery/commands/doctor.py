@@ -1,0 +1,24 @@
+from argparse import ArgumentParser, Namespace
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = (
+        "With neither --config nor --state-dir, an installed system is the one that is checked. "
+        "The exit status is 0 when all is well, and 1 when something needs mending."
+    )
+
+
+def run(args: Namespace) -> int:
+    from gallery.system import layout
+    from gallery.system.doctor import Doctor
+    from wiring.files import state_folder
+
+    doctor = Doctor(args.config, state_folder(args.state_dir))
+    if not (args.config or args.state_dir) and layout.unit("console").exists():
+        doctor = Doctor(layout.CONFIG, layout.STATE)
+    faults = 0
+    for finding in doctor.findings():
+        faults += not finding.well
+        print(f"{'ok' if finding.well else 'MEND':5}{finding.topic:13}{finding.sentence}")
+    print(f"\nTo mend: {faults}." if faults else "\nAll is well.")
+    return min(faults, 1)

@@ -1,0 +1,63 @@
+import logging
+import math
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from gallery.arguments import SOURCE, seconds
+from wiring.problem import Problem
+
+log = logging.getLogger(__name__)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", metavar="SOURCE", help=SOURCE)
+    add("--midi", type=Path, metavar="F.mid", help="write the notes, one track a voice")
+    add("--wav", type=Path, metavar="F.wav", help="write the built-in synth's sound")
+    add("--seed", type=int, metavar="N", help="other melodies for the same visitors")
+    add("--duration", type=seconds, metavar="S", help="stop after this many seconds of frames")
+
+
+def _check(args: Namespace) -> None:
+    from generator.midi.log import check_writable
+    from tracker.sources import camera_in
+
+    outputs = [path for path in (args.midi, args.wav) if path]
+    if not outputs:
+        raise Problem("Say what to write: --midi F.mid, --wav F.wav, or both.")
+    if len({path.resolve() for path in [Path(args.source), *outputs]}) <= len(outputs):
+        raise Problem("The source, --midi and --wav must be different files.")
+    if camera_in(args.source) and not args.duration:
+        raise Problem("A camera never ends, so give --duration.")
+    for path in outputs:
+        check_writable(path)
+
+
+def run(args: Namespace) -> None:
+    from gallery.render import music
+    from generator.midi.file import write_midi
+    from generator.midi.ports import switches
+    from generator.synth import write_wav
+    from tracker.core import Sight
+    from tracker.offline import sights
+    from wiring.settings import layers
+
+    asked = {"music": {} if args.seed is None else {"seed": args.seed}}
+    settings = layers.load(args.config, None, asked)
+    _check(args)
+    times = []
+
+    def timed() -> Iterator[tuple[float, Sight]]:
+        for seen in sights(args.source, args.duration or math.inf):
+            times.append(seen.t)
+            yield seen.t, seen.sight
+
+    notes = list(music(timed(), settings))
+    length = times[-1] - times[0] if times else 0.0
+    if args.midi:
+        write_midi(notes, args.midi, settings.music.tempo, switches(settings.sound))
+    if args.wav:
+        write_wav(notes, args.wav, length)
+    voices = len({note.voice for note in notes})
+    log.info("Seconds: %.1f. Voices: %d. Notes: %d.", length, voices, len(notes))
