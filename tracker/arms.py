@@ -30,10 +30,10 @@ def measure_arms(
     cloud, count = found.cloud, len(found.blobs)
     table = np.zeros((4, count), np.float32)
     for track, blob in pairs:
-        top = track.top if track.crouching else track.stature
+        top = track.top if track.crouching else track.who.stature
         table[:, blob.index] = (
-            1 / track.stature,
-            top / track.stature - SHOULDER_DROP,
+            1 / track.who.stature,
+            top / track.who.stature - SHOULDER_DROP,
             math.cos(track.arms.turn),
             math.sin(track.arms.turn),
         )
@@ -82,8 +82,8 @@ def _lift(
         return None if lift > 1.45 or abs(forward) > 1.0 * math.hypot(out, up) else lift
     # No arm shows. It is down only if it would have shown.
     eye = view.pose.eye
-    way = math.atan2(track.x - eye[0], track.y - eye[1]) - track.arms.turn
-    reach = side * 0.36 * track.stature
-    x, y = track.x + reach * math.cos(way), track.y - reach * math.sin(way)
-    level = track.top - SHOULDER_DROP * track.stature
+    way = math.atan2(track.motion.x - eye[0], track.motion.y - eye[1]) - track.arms.turn
+    reach = side * 0.36 * track.who.stature
+    x, y = track.motion.x + reach * math.cos(way), track.motion.y - reach * math.sin(way)
+    level = track.top - SHOULDER_DROP * track.who.stature
     return 0.0 if view.look(x, y, level, 0.25) is Spot.IN_VIEW else None

@@ -15,7 +15,7 @@ from tracker.room import NEIGHBOURS, Room
 from tracker.stored import Memory, pack, unpack
 from tracker.survey import people_in
 from tracker.tracks import Track
-from wiring.messages import Area, Fault, Gesture, Mount, Visitor
+from wiring.messages import GESTURES_KEPT, Area, Fault, Gesture, Mount, Visitor
 
 FIRST_LOOK_S, LOOK_AGAIN_S, SETTLE_S, LEARN_S = 0.1, 0.5, 3.0, 0.19
 # After a longer gap between frames, or one that runs backwards, time starts anew.
@@ -80,7 +80,7 @@ class Tracker:
         if not (memory.room and memory.calibration):
             return self._sight((NO_FLOOR,) * (memory.watched_s > FAULT_AFTER_S))
         view = View(depth, lens, memory.calibration.pose)
-        found = find_blobs(view, memory.room.foreground(depth))
+        found = find_blobs(view, memory.room.foreground(depth), memory.crowd.expected(dt))
         pairs = memory.crowd.follow(found.blobs, view, dt)
         gestures, explanations = self._read_arms(view, found, pairs, dt)
         self._keep_house(view, found, pairs, dt)
@@ -137,6 +137,8 @@ class Tracker:
             explanations += [f"visitor {track.id}: {reason}" for reason in reasons]
             if gesture and track.reported:
                 gestures.append((track.id, gesture))
+                track.who.gesture_count += 1
+                track.who.gestures = (*track.who.gestures, gesture)[-GESTURES_KEPT:]
         return tuple(gestures), tuple(explanations)
 
     def _keep_house(
@@ -153,7 +155,7 @@ class Tracker:
             if calibration.check(view, View(room.depth, view.lens, view.pose)):
                 memory.room, memory.watched_s = None, 0.0
         elif memory.unlearnt_s >= LEARN_S:
-            held = [b for t, b in pairs if t.likeness > 0.15 and not t.part_of_the_room]
+            held = [b for t, b in pairs if t.held]
             people = cv2.dilate(found.mask(held, view.depth.shape).view(np.uint8), NEIGHBOURS)
             room.learn(view, people.view(bool), memory.unlearnt_s)
             memory.unlearnt_s = 0.0
@@ -172,13 +174,13 @@ class Tracker:
         visitors = tuple(
             Visitor(
                 id=track.id,
-                x=round(track.x, 3),
-                y=round(track.y, 3),
+                x=round(track.motion.x, 3),
+                y=round(track.motion.y, 3),
                 height=round(track.top, 2),
-                speed=round(min(track.speed, 10.0), 2),
+                speed=round(min(track.motion.speed, 10.0), 2),
                 crouching=track.crouching,
-                gesture_count=track.arms.count,
-                gestures=track.arms.recent,
+                gesture_count=track.who.gesture_count,
+                gestures=track.who.gestures,
             )
             for track in self._memory.crowd.tracks
             if track.reported

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from wiring.messages import GESTURES_KEPT, Gesture
+from wiring.messages import Gesture
 
 
 class Move(StrEnum):
@@ -74,8 +74,6 @@ class Arms:
     left: Arm = field(default_factory=Arm)
     right: Arm = field(default_factory=Arm)
     turn: float = 0.0  # of the shoulders, in radians from square to the camera
-    count: int = 0
-    recent: tuple[Gesture, ...] = ()
 
     def follow(
         self, lifts: tuple[float | None, float | None], dt: float
@@ -96,5 +94,4 @@ class Arms:
         gesture = GESTURES[self.left.move, self.right.move]
         reasons.append(f"left arm {self.left.move}, right arm {self.right.move}: {gesture}")
         self.left.move = self.right.move = Move.STILL
-        self.count, self.recent = self.count + 1, (*self.recent, gesture)[-GESTURES_KEPT:]
         return gesture, reasons

@@ -2,26 +2,36 @@
 
 import math
 
+import numpy as np
+
 from tracker.blobs import Blob, find_blobs
-from tracker.geometry import Array, Spot, View
+from tracker.geometry import Array, View
 from tracker.room import reach
-from tracker.tracks import SHORTEST_M, TALLEST_M, Track
+from tracker.tracks import Track
 
-
-def surely_a_person(blob: Blob) -> bool:
-    """Stricter than for something seen to arrive, since a room is full of other shapes."""
-    size = SHORTEST_M < blob.top < TALLEST_M and 0.35 < blob.fullness < 1.6
-    shoulders = blob.head_width < 0.7 * blob.chest_width and blob.chest_width < 0.42 * blob.top
-    return size and shoulders and blob.headed and blob.top_seen is Spot.IN_VIEW
+FARTHEST_M = 6.0
+# A person stands free: little else is between these distances from their spine.
+ELBOW_ROOM_M, MOST_CLUTTER = (0.3, 0.55), 0.3
 
 
 def people_in(view: View, known: list[Track]) -> Array:
     """The pixels of everyone who can be told by shape alone, or is where a visitor was."""
-    found = find_blobs(view, (view.depth > 0) & (view.depth < reach(view.lens, view.pose)))
-    people = [
+    places = [(track.motion.x, track.motion.y) for track in known if track.id and track.held]
+    things = (view.depth > 0) & (view.depth < reach(view.lens, view.pose))
+    found = find_blobs(view, things, places)
+    back = [b for b in found.blobs if any(math.dist(p, (b.x, b.y)) < 0.3 for p in places)]
+    shaped = [b for b in found.blobs if b.surely_a_person and math.hypot(b.x, b.y) < FARTHEST_M]
+    everything = view.points(np.flatnonzero(things))
+    others = view.points(np.flatnonzero(things & ~found.mask(shaped, things.shape, 0.35)))
+    free = [
         blob
-        for blob in found.blobs
-        if surely_a_person(blob)
-        or any(t.id and math.hypot(t.x - blob.x, t.y - blob.y) < 0.3 for t in known)
+        for blob in shaped
+        if _count(others, blob, *ELBOW_ROOM_M)
+        < MOST_CLUTTER * _count(everything, blob, 0, ELBOW_ROOM_M[0])
     ]
-    return found.mask(people, view.depth.shape)
+    return found.mask(back + free, things.shape, 0.45)
+
+
+def _count(points: Array, blob: Blob, nearest: float, farthest: float) -> int:
+    away = np.hypot(points[0] - blob.x, points[1] - blob.y)
+    return int(np.count_nonzero((away >= nearest) & (away < farthest) & (points[2] > 0.5)))

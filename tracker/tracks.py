@@ -1,189 +1,163 @@
-"""Follows blobs from frame to frame, and decides which are visitors. Knows nothing of pixels."""
+"""One body followed through time, and who it is. Knows nothing of pixels or other bodies."""
 
 import math
 from dataclasses import dataclass, field
 
-import lap
-import numpy as np
-
 from tracker.blobs import Blob
 from tracker.geometry import Spot, View
-from tracker.gestures import Arm, Arms
-from wiring.messages import MAX_VISITORS
+from tracker.gestures import Arms
+from tracker.motion import ERROR_M, Motion
+from wiring.messages import Gesture
 
-SHORTEST_M, LOWEST_CROUCH_M, TALLEST_M = 0.88, 0.5, 2.25
-CONFIRM_S = 0.15
-# Unseen, a visitor is still reported for the first two times, and remembered for the third.
-IN_PLAIN_VIEW_S, HIDDEN_S, MEMORY_S = 0.25, 4.0, 6.0
-OUTSIDE_MEMORY_S = 1.0
+LOWEST_CROUCH_M = 0.5
+CONFIRM_S, LOST_S = 0.15, 0.3
+# An unseen visitor is still reported for so long, and until their place is this much of a guess.
+IN_PLAIN_VIEW_S, HIDDEN_S, GUESS_M = 0.2, 4.0, 0.9
+MEMORY_S, OUTSIDE_MEMORY_S = 8.0, 1.0
 MOTIONLESS_S, FURNITURE_S, STIR_M = 1800.0, 8.0, 0.15
-PERSONAL_SPACE_M = 0.4
-POSITION_ERROR_M, AGILITY, WALK_M_S = 0.04, 1.5, 1.0
 # A head down by a quarter is a crouch; the line lies between that and a stoop.
 CROUCH_BELOW, UPRIGHT_ABOVE = 0.81, 0.86
-NO_MATCH = 1e3
+SAME_HEIGHT_M, WALKING_M_S = 0.07, 0.5
+PLACE_M, HEIGHT_M, NO_MATCH = 0.11, 0.06, 1e3
+
+
+@dataclass(slots=True)
+class Identity:
+    stature: float  # their own standing height, or sitting height in a wheelchair
+    id: int = 0  # none until they have proved to be a visitor
+    measured_s: float = 0.0
+    gesture_count: int = 0
+    gestures: tuple[Gesture, ...] = ()
 
 
 @dataclass(slots=True)
 class Track:
-    x: float
-    y: float
+    who: Identity
+    motion: Motion
     top: float
-    stature: float  # their own standing height
+    last_seen: tuple[float, float]
     rest: tuple[float, float, float]  # where they last stirred, and the top then
-    id: int = 0  # none until it has proved to be a visitor
-    vx: float = 0.0
-    vy: float = 0.0
-    # A Kalman filter's variances, the same for x and y: place, place with speed, speed.
-    doubt: tuple[float, float, float] = (POSITION_ERROR_M**2, 0.0, WALK_M_S**2)
     seen_s: float = 0.0
-    measured_s: float = 0.0  # with the top in view
     unseen_s: float = 0.0
     missing_s: float = 0.0  # unseen, with nothing to hide behind
+    headless_s: float = 0.0
+    guessed_m: float = 0.0
     still_s: float = 0.0
+    odd_s: float = 0.0  # with a height that is not their stature, and came about unseen
     likeness: float = 0.0  # to a person, from 0 to 1
+    stirred: bool = False
+    gone: bool = False  # out of the picture
     crouching: bool = False
     arms: Arms = field(default_factory=Arms)
 
+    @classmethod
+    def of(cls, blob: Blob) -> "Track":
+        place = blob.x, blob.y
+        return cls(Identity(blob.top), Motion(*place), blob.top, place, (*place, blob.top))
+
     @property
-    def speed(self) -> float:
-        return math.hypot(self.vx, self.vy)
+    def id(self) -> int:
+        return self.who.id
+
+    @property
+    def held(self) -> bool:
+        """Must the room be kept from learning them?"""
+        if not self.id:
+            return self.likeness > 0.15 and self.seen_s < 2
+        return self.still_s < (MOTIONLESS_S if self.likeness > 0.15 else FURNITURE_S)
 
     @property
     def reported(self) -> bool:
-        return (
-            self.id > 0
-            and self.missing_s <= IN_PLAIN_VIEW_S
-            and self.unseen_s <= HIDDEN_S
-            and not self.part_of_the_room
-        )
-
-    @property
-    def part_of_the_room(self) -> bool:
-        return self.still_s > (MOTIONLESS_S if self.likeness > 0.15 else FURNITURE_S)
-
-    def predict(self, dt: float) -> None:
-        if self.unseen_s > 0.5:
-            slowing = math.exp(-dt)
-            self.vx, self.vy = self.vx * slowing, self.vy * slowing
-        self.x, self.y = self.x + self.vx * dt, self.y + self.vy * dt
-        place, both, speed = self.doubt
-        self.doubt = (
-            place + 2 * both * dt + speed * dt**2 + AGILITY * dt**3 / 3,
-            both + speed * dt + AGILITY * dt**2 / 2,
-            speed + AGILITY * dt,
-        )
+        near = self.unseen_s <= HIDDEN_S and self.guessed_m <= GUESS_M
+        return self.id > 0 and near and self.missing_s <= IN_PLAIN_VIEW_S and self.held
 
     def cost(self, blob: Blob) -> float:
         """How unlikely it is that the blob is this track, as a negative log."""
-        spread = min(self.doubt[0], 0.5) + 0.12**2
-        surprise = ((blob.x - self.x) ** 2 + (blob.y - self.y) ** 2) / spread
-        if surprise > 12 or blob.top < LOWEST_CROUCH_M:
+        motion = self.motion
+        spread = min(motion.doubt[0], 0.02 if self.gone else 0.4) + PLACE_M**2
+        surprise = ((blob.x - motion.x) ** 2 + (blob.y - motion.y) ** 2) / spread
+        if surprise > 14 or blob.top < LOWEST_CROUCH_M:
             return NO_MATCH
-        taller = blob.top - max(self.top, self.stature)
-        shorter = min(self.top, self.stature) - blob.top if blob.top_seen is Spot.IN_VIEW else 0
-        misfit = min((max(taller, shorter, 0) / 0.08) ** 2, 8)
-        scrap = 3 * max(0.0, 1 - blob.fullness / 0.4)
-        return (surprise + misfit) / 2 + math.log(spread / 0.12**2) + scrap
+        lost = self.unseen_s > LOST_S
+        if lost and (blob.fullness < 0.1 or not (blob.headed or blob.fullness > 0.3)):
+            return NO_MATCH
+        taller = blob.top - max(self.top, self.who.stature)
+        shorter = min(abs(self.top - blob.top), abs(self.who.stature - blob.top))
+        misfit = shorter if blob.top_is_true else max(taller, 0)
+        height = min((misfit / HEIGHT_M) ** 2, 20 if lost else 12 if blob.headed else 6)
+        scrap = 3 * max(0.0, 1 - blob.fullness / 0.4) * (not blob.headed)
+        return (surprise + height) / 2 + math.log(spread / PLACE_M**2) + scrap
 
     def correct(self, blob: Blob, dt: float) -> None:
-        place, both, speed = self.doubt
-        total = place + (POSITION_ERROR_M / min(max(blob.fullness / 0.6, 0.3), 1)) ** 2
-        dx, dy = (blob.x - self.x) / total, (blob.y - self.y) / total
-        self.x, self.y = self.x + place * dx, self.y + place * dy
-        self.vx, self.vy = self.vx + both * dx, self.vy + both * dy
-        kept = 1 - place / total
-        self.doubt = (place * kept, both * kept, speed - both**2 / total)
-        self.seen_s, self.unseen_s, self.missing_s = self.seen_s + dt, 0.0, 0.0
-        if blob.top_seen is Spot.IN_VIEW:
+        trust = max(min(blob.fullness / 0.6, 1), 0.7 if blob.headed else 0.25)
+        self.motion.correct(blob.x, blob.y, ERROR_M / trust)
+        self.seen_s += dt
+        self.headless_s += self.unseen_s + dt
+        self.unseen_s = self.missing_s = self.guessed_m = 0.0
+        self.gone, self.last_seen = False, self.motion.place
+        if blob.top_is_true:
             self._measure(blob, dt)
-        elif blob.top > self.top:
-            self.top, self.stature = blob.top, max(self.stature, min(blob.top, 1.6))
+        elif blob.top > self.top and not self.who.measured_s:
+            self.top = self.who.stature = blob.top
         if blob.top_seen is not Spot.HIDDEN or not self.id:
-            self.likeness += (_personlike(blob) - self.likeness) * dt / min(self.seen_s, 3 + dt)
+            self.likeness += (blob.personlike - self.likeness) * dt / min(self.seen_s, 3 + dt)
         self.still_s += dt
-        if math.dist(self.rest, (self.x, self.y, self.top)) > STIR_M:
-            self.rest, self.still_s = (self.x, self.y, self.top), 0.0
+        if math.dist(self.rest, now := (*self.last_seen, self.top)) > STIR_M:
+            self.stirred |= math.dist(self.rest[:2], self.last_seen) > 0.7 * STIR_M
+            self.rest, self.still_s = now, 0.0
 
     def _measure(self, blob: Blob, dt: float) -> None:
+        who, gap = self.who, blob.top - self.who.stature
+        sudden = self.headless_s > dt + 0.1 or abs(blob.top - self.top) > 0.1 + dt
+        was_upright = abs(self.top - who.stature) < SAME_HEIGHT_M
+        if abs(gap) < SAME_HEIGHT_M or who.measured_s < 0.5:
+            self.odd_s = 0.0
+        elif self.odd_s or (sudden and was_upright):
+            self.odd_s += dt
         self.top += (blob.top - self.top) * min(1, dt / 0.08)
+        self.headless_s = 0.0
         if blob.headed:
-            self.measured_s += dt
-            # Nobody grows, or walks while crouching: so a wheelchair has a stature of its own.
-            gap = blob.top - self.stature
-            if self.measured_s < 0.5:
-                self.stature += gap * dt / self.measured_s
-            elif gap > -0.08 or self.speed > 0.5:
-                self.stature += max(-0.15, min(gap, 0.15)) * min(1, dt)
-        line = UPRIGHT_ABOVE if self.crouching else CROUCH_BELOW
-        self.crouching = self.top < line * self.stature
-
-    def interrupt(self) -> None:
-        """After a gap in the frames, they are known if they are found here, and silent until then."""
-        self.vx = self.vy = 0.0
-        self.missing_s = max(self.missing_s, 2 * IN_PLAIN_VIEW_S)
-        self.arms.left, self.arms.right = Arm(), Arm()
+            who.measured_s += dt
+            # Nobody walks while crouching, so a wheelchair has a stature of its own.
+            if who.measured_s < 0.5 or abs(gap) < SAME_HEIGHT_M:
+                who.stature += gap * dt / min(who.measured_s, 2 + dt)
+            elif not 0 < self.odd_s < 2 and (gap > 0 or self.motion.speed > WALKING_M_S):
+                who.stature += math.copysign(min(abs(gap), 0.15 * dt), gap)
+        self.crouching = self.top < who.stature * (
+            UPRIGHT_ABOVE if self.crouching else CROUCH_BELOW
+        )
 
     def miss(self, view: View, dt: float) -> bool:
         """Go on unseen. False when it is time to forget them."""
+        motion = self.motion
         self.unseen_s += dt
-        spot = view.look(self.x, self.y, 0.7 * self.top)
+        self.guessed_m += motion.speed * dt
+        spot = view.look(motion.x, motion.y, 0.7 * self.top)
+        self.gone |= spot is Spot.OUTSIDE
+        if spot is Spot.IN_VIEW and self.id and self._hide(view):
+            spot = Spot.HIDDEN
         if spot is not Spot.HIDDEN:
             self.missing_s += dt
-        if not self.id:
-            return self.unseen_s < CONFIRM_S
-        return self.unseen_s < MEMORY_S and (
-            spot is not Spot.OUTSIDE or self.missing_s < OUTSIDE_MEMORY_S
+        if self.unseen_s > LOST_S:
+            motion.slow(math.exp(-dt / (1.0 if spot is Spot.HIDDEN else 0.2)))
+        return self.unseen_s < (
+            CONFIRM_S if not self.id else OUTSIDE_MEMORY_S if self.gone else MEMORY_S
         )
 
-
-def _personlike(blob: Blob) -> bool:
-    if not SHORTEST_M < blob.top < TALLEST_M or blob.fullness < 0.15:
+    def _hide(self, view: View) -> bool:
+        """They are not where they should be, so move them behind whatever is just beside."""
+        motion, eye = self.motion, view.pose.eye
+        bearing = math.atan2(motion.x - eye[0], motion.y - eye[1])
+        for aside in (0.08, -0.08, 0.16, -0.16, 0.24, -0.24):
+            x, y = motion.x + aside * math.cos(bearing), motion.y - aside * math.sin(bearing)
+            if view.look(x, y, 0.7 * self.top) is Spot.HIDDEN:
+                motion.x, motion.y = x, y
+                motion.slow(0.7)
+                self.guessed_m += abs(aside) / 2
+                return True
         return False
-    if blob.top_seen is Spot.OUTSIDE:
-        return blob.fullness > 0.3 and 0.15 < blob.chest_width < 0.7
-    return blob.headed
 
-
-@dataclass
-class Crowd:
-    tracks: list[Track] = field(default_factory=list)
-    last_id: int = 0
-
-    def follow(self, blobs: list[Blob], view: View, dt: float) -> list[tuple[Track, Blob]]:
-        """Move on by one frame. Returns the tracks that were seen, each with its blob."""
-        for track in self.tracks:
-            track.predict(dt)
-        pairs = _match(self.tracks, blobs)
-        for track, blob in pairs:
-            track.correct(blob, dt)
-        seen, taken = {id(track) for track, _ in pairs}, {blob.index for _, blob in pairs}
-        self.tracks = [t for t in self.tracks if id(t) in seen or t.miss(view, dt)]
-        for blob in blobs:
-            if blob.index not in taken and _personlike(blob) and len(self.tracks) < MAX_VISITORS:
-                track = Track(blob.x, blob.y, blob.top, blob.top, (blob.x, blob.y, blob.top))
-                self.tracks.append(track)
-                pairs.append((track, blob))
-        for track, _ in pairs:
-            if not track.id and track.seen_s >= CONFIRM_S and track.likeness > 0.5:
-                self._admit(track)
-        return pairs
-
-    def _admit(self, new: Track) -> None:
-        known = [track for track in self.tracks if track.id]
-        gaps = [math.hypot(track.x - new.x, track.y - new.y) for track in known]
-        if any(
-            gap < PERSONAL_SPACE_M and not t.unseen_s for t, gap in zip(known, gaps, strict=True)
-        ):
-            return
-        self.last_id = self.last_id % (2**31 - 1) + 1
-        new.id = self.last_id
-
-
-def _match(tracks: list[Track], blobs: list[Blob]) -> list[tuple[Track, Blob]]:
-    if not tracks or not blobs:
-        return []
-    # Someone known has the first claim on a blob.
-    costs = np.array([[t.cost(blob) + 3 * (not t.id) for blob in blobs] for t in tracks])
-    chosen = lap.lapjv(costs, extend_cost=True, cost_limit=11)[1]
-    return [(track, blobs[i]) for track, i in zip(tracks, chosen.tolist(), strict=True) if i >= 0]
+    def interrupt(self) -> None:
+        """After a gap in the frames they are silent, until they are found where they were."""
+        self.motion.slow(0.0)
+        self.missing_s, self.arms = 2 * IN_PLAIN_VIEW_S, Arms()
