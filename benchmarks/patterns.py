@@ -126,6 +126,7 @@ def targets(pieces, works):
         ("default", Themes(), 2),
         ("paper's method", Wavelets(), 2),
         ("with DTW", Wavelets(distance="dtw"), 60),
+        ("with DTW on constant segments of pitch", Wavelets("pitch", "constant", "dtw"), 60),
     ]:
         took = seconds(tunes, settings)
         verdict(

@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--mirex", type=Path, metavar="F.txt", help="write the patterns in MIREX's format")
     add("--plot", type=Path, metavar="F.png", help="draw the patterns on the piano roll")
     add("--top", type=report.between(1, 100), metavar="N", help="the most to report (8)")
-    add("--tune", metavar="N", help="which tune of a tunebook: its place or its title (the first)")
+    add("--tune", metavar="N", help="which tune of a tunebook: its X: number or title (the first)")
     add("--part", type=int, metavar="N", help="which part, from the highest (the melody)")
     add(
         "--parents",
@@ -74,10 +74,10 @@ def _paper(args: argparse.Namespace, base: "Wavelets") -> "Wavelets | None":
 
 
 def _works(tunes: list["Tune"]) -> list[list["Tune"]]:
-    """Gathers each piece's parts."""
-    works = defaultdict(list)
-    for tune in tunes:
-        works[tune.source].append(tune)
+    """Gathers each piece's parts. Tunes of one book may share a number, and so a source."""
+    works: dict[object, list[Tune]] = defaultdict(list)
+    for place, tune in enumerate(tunes):
+        works[(tune.source, tune.title) if tune.part else place].append(tune)
     return list(works.values())
 
 
@@ -93,13 +93,17 @@ def _chosen(args: argparse.Namespace, *, parts: bool) -> list["Tune"]:
     works = _works(tunes)
     if args.tune is None and len(works) > 1:
         print(f"This is the first of {len(works):,} tunes; --tune picks another.", file=sys.stderr)
-    wanted = (args.tune or "1").casefold()
-    matches = [work for place, work in enumerate(works, 1) if wanted == str(place)]
-    if not wanted.isdecimal():
-        matches = [work for work in works if wanted in work[0].title.casefold()]
-        matches.sort(key=lambda work: wanted != work[0].title.casefold())
+    matches = works
+    if args.tune is not None:
+        wanted = args.tune.casefold()
+        matches = [work for work in works if work[0].source.endswith(f", tune {args.tune}")]
+        matches += [work for work in works if wanted == work[0].title.casefold()]
+        if not wanted.isdecimal():
+            matches += [work for work in works if wanted in work[0].title.casefold()]
     if not matches:
-        raise Problem(f"--tune is {args.tune!r}, but must be a title, or from 1 to {len(works)}.")
+        raise Problem(
+            f"{args.file} has no tune {args.tune!r}. Give --tune an X: number or a title."
+        )
     if args.part is None:
         return matches[0]
     if not 1 <= args.part <= len(matches[0]):
@@ -120,7 +124,7 @@ def _discover(args: argparse.Namespace) -> None:
             figure.suptitle(report.plain(tune.title))
             draw(figure, tune, patterns)
     if args.mirex:
-        files.replace(args.mirex, mirex(tune, patterns).encode())
+        _write(args.mirex, mirex(tune, patterns))
     rows = [_row(tune, pattern) for pattern in patterns]
     if args.json:
         head = {"title": tune.title, "source": tune.source, "notes": len(tune)}
@@ -134,6 +138,13 @@ def _discover(args: argparse.Namespace) -> None:
         print("Starts are in quarter notes. (+7) is 7 semitones higher, and ~ is varied.")
     else:
         print(report.plain(f"{tune.title}: no repeat stands out in its {len(tune):,} notes."))
+
+
+def _write(path: Path, text: str) -> None:
+    if path.exists() and not path.is_file():
+        path.write_text(text)  # A pipe or a device must not be replaced.
+    else:
+        files.replace(path.resolve(), text.encode())
 
 
 def _row(tune: "Tune", pattern: "Pattern") -> Row:
@@ -182,15 +193,16 @@ def _classify(args: argparse.Namespace) -> None:
     report.name_skipped(skipped)
     # An excerpt that is kept among the works would only find itself.
     works = {
-        work[0].source: work
-        for work in _works(tunes)
-        if Path(work[0].source).resolve() != Path(parts[0].source).resolve()
+        str(place): work
+        for place, work in enumerate(_works(tunes))
+        if work[0].title != parts[0].title
+        or Path(work[0].source).resolve() != Path(parts[0].source).resolve()
     }
     with report.progress("Comparing") as tell:
         (ranked,) = rank_parents([parts], works, settings, tell)
     rows = [
-        {"title": works[source][0].title, "source": source, "share": share}
-        for source, share in ranked[: args.top or Themes.most]
+        {"title": works[place][0].title, "source": works[place][0].source, "share": share}
+        for place, share in ranked[: args.top or Themes.most]
     ]
     if args.json:
         print(json.dumps({"title": parts[0].title, "works": len(works), "parents": rows}, indent=2))

@@ -5,6 +5,7 @@ Signals of like length are padded into one block, and blocks are compared whole.
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import ceil, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,9 @@ from repertoire.errors import Refusal
 from repertoire.tune import Floats, Ints
 
 MOST_PAIRS = 36_000_000
-MOST_WARPING_CELLS = 2e10
+MOST_WARPING_CELLS = 1e12
+# Past this many, warping takes every second, third... sample, to stay within seconds.
+EXACT_WARPING_CELLS = 1e9
 CELLS_AT_ONCE = 50_000  # Stays in the processor's cache.
 # Warping counts in these steps, so that its sums are exact.
 STEPS = 1024
@@ -34,7 +37,8 @@ def _padded(power: int, ones: Block, others: Block) -> Floats:
     width = min(ones.padded.shape[1], others.padded.shape[1])
     sums = cdist(ones.padded[:, :width], others.padded[:, :width], "minkowski", p=power) ** power
     sums += np.add.outer(*((np.abs(b.padded[:, width:]) ** power).sum(1) for b in (ones, others)))
-    return np.asarray(sums ** (1 / power) / np.minimum.outer(ones.lengths, others.lengths))
+    # Dividing outside the root would make short units the outliers, and spend the clusters on them.
+    return np.asarray((sums / np.minimum.outer(ones.lengths, others.lengths)) ** (1 / power))
 
 
 def _warped(ones: Block, others: Block) -> Floats:
@@ -91,7 +95,8 @@ def between(
             f"{MOST_WARPING_CELLS:.0e}. Use the cityblock distance or less music."
         )
     matrix = np.empty((len(ones), len(others)))
-    rows, columns = _blocks(ones), _blocks(others)
+    stride = ceil(sqrt(cells / EXACT_WARPING_CELLS)) if distance == "dtw" and cells else 1
+    rows, columns = (_blocks([signal[::stride] for signal in side]) for side in (ones, others))
     for number, row in enumerate(rows):
         for column in columns[number if ones is others else 0 :]:
             found = DISTANCES[distance](row, column)

@@ -89,10 +89,10 @@ def _by_figures(
     """The cosine between counts of figures, where a figure that few works have counts for more."""
     holders: dict[Figure, dict[int, float]] = defaultdict(dict)
     for work, parts in enumerate(works):
-        for (moves, lengths), count in _figures(parts).items():
-            for figure, worth in ((moves, 1), (tuple(-move for move in moves), INVERTED)):
-                held = holders[figure, lengths]
-                held[work] = held.get(work, 0) + worth * count
+        for (moves, lengths), times in _figures(parts).items():
+            for turned, worth in ((moves, 1), (tuple(-move for move in moves), INVERTED)):
+                held = holders[turned, lengths]
+                held[work] = held.get(work, 0) + worth * times
         if progress:
             progress(work + 1, len(works))
     rarity = {figure: log((1 + len(works)) / len(held)) for figure, held in holders.items()}

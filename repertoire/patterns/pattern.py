@@ -1,4 +1,4 @@
-"""What both methods of discovery share: their result, and how it is described. Finds nothing itself."""
+"""What both methods of discovery share: their result, and how it is described."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

@@ -13,7 +13,6 @@ from repertoire.tune import Ints
 TICKS = 48  # To a quarter note: holds both triplets and sixty-fourths.
 SEED = 4  # Notes that must agree in rhythm and contour before two places are compared.
 PARTNERS = 48  # Later copies that a seed is paired with to propose repeats.
-REACH = 128  # Copies of a seed, on either side, that may lead to an occurrence.
 SEEDS_TRIED = 16
 NOTES_TRIED = 64
 # What a note is worth when it is 0, 1, 2 or more semitones out. A sequence within a key is 1 out.
@@ -43,7 +42,7 @@ def spread(counts: Ints) -> tuple[Ints, Ints]:
 
 def steps(pitches: Ints) -> Ints:
     """Intervals in scale steps, in any key: major and minor thirds are one."""
-    return np.rint(np.diff(pitches) * 7 / 12).astype(np.int64)
+    return np.asarray(np.rint(np.diff(pitches) * 7 / 12), dtype=np.int64)
 
 
 def index(ticks: Ints, pitches: Ints) -> Line:
@@ -56,9 +55,11 @@ def index(ticks: Ints, pitches: Ints) -> Line:
 
 
 def diagonals(line: Line, gaps: tuple[int, ...], most: int) -> Ints:
-    """The longest repeats, as rows of start, stop and lag in ticks, with each gap bridged in turn."""
+    """The longest repeats, as rows of start, stop and lag in ticks. Tries bridging each gap."""
     here, nth = spread(np.minimum(line.last - line.place - 1, PARTNERS))
     there = line.order[line.place[here] + 1 + nth]
+    # A pattern is at least a seed long, so a trill is heard in groups.
+    here, there = here[there - here >= SEED], there[there - here >= SEED]
     lags = line.ticks[there] - line.ticks[here]
     order = np.argsort(lags, kind="stable")
     here, there, lags = here[order], there[order], lags[order]
@@ -76,9 +77,12 @@ def diagonals(line: Line, gaps: tuple[int, ...], most: int) -> Ints:
     return runs[np.argsort(runs[:, 0] - runs[:, 1], kind="stable")[:most]]
 
 
-def occurrences(line: Line, spans: Ints, likeness: float) -> list[list[Copy]]:
-    """Each span and its copies: in order, and never overlapping."""
-    owners, lags, shifts = _alignments(line, spans)
+def occurrences(line: Line, spans: Ints, likeness: float, reach: int) -> list[list[Copy]]:
+    """Each span and its copies: in order, and never overlapping.
+
+    A seed leads to no more than `reach` of its copies on either side.
+    """
+    owners, lags, shifts = _alignments(line, spans, reach)
     begins, ends = spans[owners, 0], spans[owners, 1]
     starts = np.searchsorted(line.ticks, line.ticks[begins] + lags)
     stops = np.searchsorted(line.ticks, line.ticks[ends - 1] + lags, "right")
@@ -112,12 +116,12 @@ def _sample(starts: Ints, sizes: Ints, most: int) -> tuple[Ints, Ints]:
     return rows, starts[rows] + nth * sizes[rows] // counts[rows]
 
 
-def _alignments(line: Line, spans: Ints) -> tuple[Ints, Ints, Ints]:
+def _alignments(line: Line, spans: Ints, reach: int) -> tuple[Ints, Ints, Ints]:
     """Span, lag and transposition wherever enough of a span's seeds meet copies of themselves."""
     sizes = spans[:, 1] - spans[:, 0] - SEED + 1
     owners, seeds = _sample(spans[:, 0], sizes, SEEDS_TRIED)
-    low = np.maximum(line.first[seeds], line.place[seeds] - REACH)
-    rows, nth = spread(np.minimum(line.last[seeds], line.place[seeds] + REACH) - low)
+    low = np.maximum(line.first[seeds], line.place[seeds] - reach)
+    rows, nth = spread(np.minimum(line.last[seeds], line.place[seeds] + reach) - low)
     here, there = seeds[rows], line.order[low[rows] + nth]
     end = int(line.ticks[-1])
     shape = (len(spans), 2 * end + 1, 512)

@@ -43,6 +43,9 @@ def draw(figure: "Figure", tune: Tune, patterns: Sequence[Pattern]) -> None:
             ],
         )
         roll.set_ylabel(f"Pattern {number + 1}", color=colour)
-    marks = [c for c in range(0, 128, 12) if low <= c <= high] or [low]
+    marks = sorted({low, (low + high) // 2, high})
     rolls[-1].set_yticks(marks, [note_name(pitch) for pitch in marks])
-    rolls[-1].set(xlabel="Quarter notes (a dashed box is a varied occurrence)", xmargin=0.005)
+    rolls[-1].set(
+        xlabel="Quarter notes (a dashed box is a varied occurrence)",
+        xlim=(tune.onsets[0], tune.end),
+    )

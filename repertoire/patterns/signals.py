@@ -26,7 +26,7 @@ def pitch_signal(tune: Tune, rate: int) -> Floats:
         )
     times = tune.onsets[0] + np.arange(max(round(length * rate), 1)) / rate
     sounding = np.searchsorted(tune.onsets, times + ROUNDING) - 1
-    return tune.pitches[sounding].astype(np.float64)
+    return np.asarray(tune.pitches[sounding], dtype=np.float64)
 
 
 def haar(signal: Floats, scale: int) -> Floats:

@@ -3,6 +3,7 @@
 Time enters only as ratios, so the note values that a piece is written in do not matter.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,9 +17,11 @@ GAP = 6  # Notes in a row that a varied repeat may change.
 RUNS = 6000  # The longest repeats, from which
 CANDIDATES = 300  # the most promising spans are searched for,
 BATCH = 50  # so many at a time.
+REACH = 64  # Copies of a seed that are followed until a pattern has been chosen.
 NEIGHBOURS = 4  # Notes on either side that a pause is measured against.
 TRIM_SHARE, TRIM_NOTES = 0.3, 16  # How far an end may move in to meet a phrase boundary.
 ROUND = 0.7  # A repeat that fills this much of the way to its copy has only a different ending.
+SECTION = 16  # Notes.
 AT_ONCE = 0.15  # The wait, as a share of its length, within which a pattern is answered.
 MOSTLY = 0.8  # The share of one occurrence that puts it inside another.
 
@@ -46,17 +49,25 @@ def find_themes(tune: Tune, settings: Themes) -> list[Pattern]:
     if len(tune) < 2 * SEED:
         return []
     line = repeats.index(_clock(tune.onsets), tune.pitches.astype(np.int64))
+    runs = repeats.diagonals(line, (0, GAP), RUNS)
     edges = _boundaries(tune)
-    spans = _candidates(line, edges, settings)
+    edges[_section_edges(line, runs)] = 1
+    spans = _candidates(line, runs, edges, settings)
     found = [
         copies
         for at in range(0, len(spans), BATCH)
-        for copies in repeats.occurrences(line, spans[at : at + BATCH], settings.likeness)
-        if len(copies) > 1
+        for copies in repeats.occurrences(line, spans[at : at + BATCH], settings.likeness, REACH)
     ]
-    chosen = _choose(line, found, edges, settings) if found else []
+    crowded = (line.last - line.first).max() > REACH
+
+    def in_full(number: int) -> list[Copy]:
+        if not crowded:
+            return found[number]
+        return repeats.occurrences(line, spans[[number]], settings.likeness, len(tune))[0]
+
+    chosen = _choose(line, found, in_full, edges, settings) if found else []
     ranges = [tuple(range(start, stop) for start, stop, _ in copies) for copies in chosen]
-    return [Pattern(each, compression_ratio(map(len, each))) for each in ranges]
+    return [Pattern(each, compression_ratio(map(len, each))) for each in ranges if len(each) > 1]
 
 
 def _clock(onsets: Floats) -> Ints:
@@ -77,6 +88,15 @@ def _boundaries(tune: Tune) -> Floats:
     return np.concatenate([[1.0], np.tanh((np.maximum(logs - around, 0) + rests) / 2), [1.0]])
 
 
+def _section_edges(line: Line, runs: Ints) -> Ints:
+    """A long repeat that stops just where its copy starts shows where a section begins and ends."""
+    starts, stops, lags = runs.T
+    copies, ends = (np.searchsorted(line.ticks, line.ticks[starts] + n * lags) for n in (1, 2))
+    return np.stack([starts, copies, ends])[
+        :, (stops == copies) & (stops - starts >= SECTION)
+    ].ravel()
+
+
 def _strongest(edges: Floats, starts: Ints, counts: Ints, step: int) -> Ints:
     """The strongest of `counts` boundaries from each start on, with a leaning to the nearest."""
     rows, nth = spread(counts)
@@ -87,9 +107,9 @@ def _strongest(edges: Floats, starts: Ints, counts: Ints, step: int) -> Ints:
     return np.asarray(places[best[np.searchsorted(best, firsts)]])
 
 
-def _candidates(line: Line, edges: Floats, settings: Themes) -> Ints:
+def _candidates(line: Line, runs: Ints, edges: Floats, settings: Themes) -> Ints:
     """Each repeat as it is, trimmed to phrases, and as one round if it runs up to its own copy."""
-    starts, stops, lags = repeats.diagonals(line, (0, GAP), RUNS).T
+    starts, stops, lags = runs.T
     copies = np.searchsorted(line.ticks, line.ticks[starts] + lags)
 
     begins, ends = starts[stops <= copies], stops[stops <= copies]
@@ -97,10 +117,12 @@ def _candidates(line: Line, edges: Floats, settings: Themes) -> Ints:
     trimmed = _strongest(edges, begins, reach, 1), _strongest(edges, ends, reach, -1)
 
     full = stops - starts >= ROUND * (copies - starts)
-    # A repeat that overlaps its copy leaves a choice of where the round begins.
+    # A repeat that overlaps its copy leaves a choice of where the round begins, as when two
+    # sections end alike. Offer the earliest, the best phrased and the latest.
     spare = np.clip(stops - copies, 0, copies - starts - 1)
-    opens = _strongest(edges, starts[full], spare[full] + 1, 1)
-    rounds = opens, np.searchsorted(line.ticks, line.ticks[opens] + lags[full])
+    first, choice = starts[full], spare[full]
+    opens = np.concatenate([first, _strongest(edges, first, choice + 1, 1), first + choice])
+    rounds = opens, np.searchsorted(line.ticks, line.ticks[opens] + np.tile(lags[full], 3))
 
     begins, ends = np.hstack([(begins, ends), trimmed, rounds])
     keys, votes = np.unique((begins * len(edges) + ends)[ends - begins >= SEED], return_counts=True)
@@ -112,7 +134,11 @@ def _candidates(line: Line, edges: Floats, settings: Themes) -> Ints:
 
 
 def _choose(
-    line: Line, found: list[list[Copy]], edges: Floats, settings: Themes
+    line: Line,
+    found: list[list[Copy]],
+    in_full: Callable[[int], list[Copy]],
+    edges: Floats,
+    settings: Themes,
 ) -> list[list[Copy]]:
     """Takes the most salient pattern, discounts what it explains, and starts again.
 
@@ -127,13 +153,14 @@ def _choose(
     sizes = stops - starts
 
     def mean(values: Floats) -> Floats:
-        return np.bincount(owners, values) / counts
+        return np.asarray(np.bincount(owners, values) / counts)
 
     # Half by notes and half by time, so that quick figuration does not outweigh a slow subject.
     pulses = (line.ticks[stops - 1] - line.ticks[starts]) * len(line.ticks) / line.ticks[-1] + 1
     saved = np.maximum(mean(np.sqrt(sizes * pulses)) - (SEED - 1), 0.1) * mean(likeness) ** 2
-    follows = (np.diff(owners) == 0) & (starts[1:] - stops[:-1] <= AT_ONCE * sizes[1:])
-    answered = np.minimum(2 * mean(np.append(follows, False)), 1)
+    waits = starts[1:] - stops[:-1]
+    follows = (np.diff(owners) == 0) * (waits <= AT_ONCE * sizes[1:]) * np.where(waits, 0.5, 1)
+    answered = np.minimum(2 * mean(np.append(follows, 0)), 1)
 
     edges = edges.copy()
     news = np.ones(len(owners), dtype=bool)
@@ -146,7 +173,9 @@ def _choose(
         salience[again < 1] = -np.inf
         if salience.max() <= settings.least:
             break
-        chosen.append(found[np.argmax(salience)])
+        best = int(np.argmax(salience))
+        chosen.append(in_full(best))
+        news[owners == best] = False
         for nth, (start, stop, _) in enumerate(chosen[-1]):
             shared = np.minimum(stops, stop) - np.maximum(starts, start)
             touches = shared > (1 - MOSTLY) * np.minimum(sizes, stop - start)

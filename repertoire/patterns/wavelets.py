@@ -124,7 +124,7 @@ def units(signal: Floats, settings: Wavelets, progress: Progress | None = None) 
         spans = spans[np.diff(np.maximum.accumulate(spans[:, 1]), prepend=0) > 0]
     if np.diff(spans).sum() > MOST_UNIT_SAMPLES:
         raise Refusal(TOO_REPETITIVE)
-    return spans
+    return np.asarray(spans)
 
 
 def concatenate(same: NDArray[np.bool_], shapes: Ints) -> Ints:
