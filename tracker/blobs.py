@@ -27,6 +27,7 @@ class Blob:
     index: int
     x: float
     y: float
+    right: tuple[float, float]  # the way across the line of sight
     top: float
     top_seen: Spot  # unless IN_VIEW, the body may go on above `top`
     fullness: float  # its surface, as a share of what a body of that height would show
@@ -184,5 +185,28 @@ def _blob(
         fullness < 0.3 and head_width > 0.08 * top
     )
     headed = narrow and shoulders
-    top_is_true = top_seen is Spot.IN_VIEW and (headed or fullness > 0.6)
-    return Blob(index, x, y, top, top_seen, fullness, head_width, chest_width, headed, top_is_true)
+    # An arm beside something nearer looks like a head, while the real one is hidden higher up.
+    top_is_true = (
+        top_seen is Spot.IN_VIEW
+        and (headed or fullness > 0.6)
+        and (
+            (headed and fullness > 0.75)
+            or all(
+                view.look(x + aside * cos, y - aside * sin, top + 0.1, 0.3) is Spot.IN_VIEW
+                for aside in (-0.17, 0.17)
+            )
+        )
+    )
+    return Blob(
+        index,
+        x,
+        y,
+        (cos, -sin),
+        top,
+        top_seen,
+        fullness,
+        head_width,
+        chest_width,
+        headed,
+        top_is_true,
+    )

@@ -44,9 +44,9 @@ class Crowd:
         for track, blob in pairs:
             if track.id and track.odd_s > ODD_S:
                 self._sort_out(track)
-            elif not track.id and track.seen_s >= CONFIRM_S and track.likeness > 0.5:
-                if track.stirred or blob.surely_a_person:
-                    self._admit(track)
+            proven = track.likeness > 0.5 and (track.stirred or blob.surely_a_person)
+            if not track.id and track.seen_s >= CONFIRM_S and proven:
+                self._admit(track)
         return pairs
 
     def _admit(self, new: Track) -> None:
@@ -54,14 +54,7 @@ class Crowd:
         known = [track for track in self.tracks if track.id]
         if any(not t.unseen_s and math.dist(place, t.last_seen) < PERSONAL_SPACE_M for t in known):
             return
-        lost = [
-            track
-            for track in known
-            if track.unseen_s > min(new.seen_s / 2, LOST_S)
-            and not track.gone
-            and abs(track.who.stature - new.top) < 0.1
-            and math.dist(place, track.last_seen) < 0.4 + min(1.3 * track.unseen_s, 2.5)
-        ]
+        lost = [t for t in known if t.unseen_s > min(new.seen_s / 2, LOST_S) and _may_be(t, new)]
         if lost:
             old = min(lost, key=lambda track: math.dist(place, track.motion.place))
             new.who = old.who
@@ -97,6 +90,15 @@ class Crowd:
             if misfit(odd, odd.who) > SAME_HEIGHT_M:
                 odd.who.stature, odd.who.measured_s = odd.top, 0.0
             odd.odd_s = 0.0
+
+
+def _may_be(lost: Track, new: Track) -> bool:
+    away, misfit = math.dist(new.motion.place, lost.last_seen), abs(lost.who.stature - new.top)
+    if lost.gone:
+        # Someone else may well come in where they went out.
+        return misfit < 0.04 and away < 1.2
+    crouched_unseen = away < 0.4 and not new.stirred and 0.5 < new.top / lost.who.stature < 1
+    return crouched_unseen or (misfit < 0.1 and away < 0.4 + min(1.3 * lost.unseen_s, 2.5))
 
 
 def _match(tracks: list[Track], blobs: list[Blob]) -> Pairs:

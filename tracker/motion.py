@@ -34,10 +34,11 @@ class Motion:
             speed + AGILITY * dt,
         )
 
-    def correct(self, x: float, y: float, error: float) -> None:
+    def correct(self, dx: float, dy: float, error: float) -> None:
+        """It was measured to be so far from where it was predicted."""
         place, both, speed = self.doubt
         total = place + error**2
-        dx, dy = (x - self.x) / total, (y - self.y) / total
+        dx, dy = dx / total, dy / total
         self.x, self.y = self.x + place * dx, self.y + place * dy
         self.vx, self.vy = self.vx + both * dx, self.vy + both * dy
         kept = 1 - place / total

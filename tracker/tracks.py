@@ -12,13 +12,13 @@ from wiring.messages import Gesture
 LOWEST_CROUCH_M = 0.5
 CONFIRM_S, LOST_S = 0.15, 0.3
 # An unseen visitor is still reported for so long, and until their place is this much of a guess.
-IN_PLAIN_VIEW_S, HIDDEN_S, GUESS_M = 0.2, 4.0, 0.9
-MEMORY_S, OUTSIDE_MEMORY_S = 8.0, 1.0
+IN_PLAIN_VIEW_S, HIDDEN_S, GUESS_M = 0.25, 3.3, 0.6
+MEMORY_S, OUTSIDE_MEMORY_S = 8.0, 2.0
 MOTIONLESS_S, FURNITURE_S, STIR_M = 1800.0, 8.0, 0.15
 # A head down by a quarter is a crouch; the line lies between that and a stoop.
 CROUCH_BELOW, UPRIGHT_ABOVE = 0.81, 0.86
 SAME_HEIGHT_M, WALKING_M_S = 0.07, 0.5
-PLACE_M, HEIGHT_M, NO_MATCH = 0.11, 0.06, 1e3
+PLACE_M, HEIGHT_M, SLIVER_M, NO_MATCH = 0.11, 0.06, 0.2, 1e3
 
 
 @dataclass(slots=True)
@@ -71,33 +71,49 @@ class Track:
         near = self.unseen_s <= HIDDEN_S and self.guessed_m <= GUESS_M
         return self.id > 0 and near and self.missing_s <= IN_PLAIN_VIEW_S and self.held
 
+    def _shows_head(self, blob: Blob) -> bool:
+        return blob.top_is_true or (blob.headed and abs(blob.top - self.top) < SAME_HEIGHT_M)
+
+    def _offset(self, blob: Blob) -> tuple[float, float]:
+        """From here to the blob, less what a sliver of a body may be to one side of its spine."""
+        dx, dy = blob.x - self.motion.x, blob.y - self.motion.y
+        if blob.fullness > 0.6 or self._shows_head(blob):
+            return dx, dy
+        most = SLIVER_M * (1 - blob.fullness / 0.6)
+        aside = max(-most, min(dx * blob.right[0] + dy * blob.right[1], most))
+        return dx - aside * blob.right[0], dy - aside * blob.right[1]
+
     def cost(self, blob: Blob) -> float:
         """How unlikely it is that the blob is this track, as a negative log."""
         motion = self.motion
         spread = min(motion.doubt[0], 0.02 if self.gone else 0.4) + PLACE_M**2
-        surprise = ((blob.x - motion.x) ** 2 + (blob.y - motion.y) ** 2) / spread
-        if surprise > 14 or blob.top < LOWEST_CROUCH_M:
+        if (blob.x - motion.x) ** 2 + (blob.y - motion.y) ** 2 > 16 * spread:
             return NO_MATCH
-        lost = self.unseen_s > LOST_S
-        if lost and (blob.fullness < 0.1 or not (blob.headed or blob.fullness > 0.3)):
+        dx, dy = self._offset(blob)
+        surprise = (dx * dx + dy * dy) / spread
+        head, lost = self._shows_head(blob), self.unseen_s > LOST_S
+        scrap = 0.0 if head else max(0.0, 1 - blob.fullness / 0.5)
+        if blob.top < LOWEST_CROUCH_M or (scrap > 0.4 and dx * dx + dy * dy > 0.3**2):
             return NO_MATCH
-        taller = blob.top - max(self.top, self.who.stature)
-        shorter = min(abs(self.top - blob.top), abs(self.who.stature - blob.top))
-        misfit = shorter if blob.top_is_true else max(taller, 0)
+        if head:
+            misfit = min(abs(self.top - blob.top), abs(self.who.stature - blob.top))
+        else:
+            misfit = max(blob.top - max(self.top, self.who.stature), 0)
         height = min((misfit / HEIGHT_M) ** 2, 20 if lost else 12 if blob.headed else 6)
-        scrap = 3 * max(0.0, 1 - blob.fullness / 0.4) * (not blob.headed)
-        return (surprise + height) / 2 + math.log(spread / PLACE_M**2) + scrap
+        doubt = math.log(spread / PLACE_M**2) + 4 * scrap + min(5 * self.unseen_s, 1.5)
+        return (surprise + height) / 2 + doubt
 
     def correct(self, blob: Blob, dt: float) -> None:
-        trust = max(min(blob.fullness / 0.6, 1), 0.7 if blob.headed else 0.25)
-        self.motion.correct(blob.x, blob.y, ERROR_M / trust)
+        head, (dx, dy) = self._shows_head(blob), self._offset(blob)
+        trust = max(min(blob.fullness / 0.6, 1), 0.7 if head else 0.3)
+        self.motion.correct(dx, dy, ERROR_M / trust)
         self.seen_s += dt
         self.headless_s += self.unseen_s + dt
         self.unseen_s = self.missing_s = self.guessed_m = 0.0
         self.gone, self.last_seen = False, self.motion.place
-        if blob.top_is_true:
+        if head:
             self._measure(blob, dt)
-        elif blob.top > self.top and not self.who.measured_s:
+        elif blob.top > self.top and self.who.measured_s < 0.2:
             self.top = self.who.stature = blob.top
         if blob.top_seen is not Spot.HIDDEN or not self.id:
             self.likeness += (blob.personlike - self.likeness) * dt / min(self.seen_s, 3 + dt)
@@ -116,7 +132,7 @@ class Track:
             self.odd_s += dt
         self.top += (blob.top - self.top) * min(1, dt / 0.08)
         self.headless_s = 0.0
-        if blob.headed:
+        if blob.headed and blob.top_is_true:
             who.measured_s += dt
             # Nobody walks while crouching, so a wheelchair has a stature of its own.
             if who.measured_s < 0.5 or abs(gap) < SAME_HEIGHT_M:
