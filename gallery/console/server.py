@@ -1,37 +1,81 @@
 """Starts the web server around the work loop, and stops it."""
 
 import asyncio
+import errno
+import logging
+import os
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 
-from gallery.console import pairing, webhook
-from gallery.console.guard import Guard, add_headers
+from gallery.console import loop, pairing, webhook
+from gallery.console.browsers import Browsers
+from gallery.console.guard import LARGEST_BYTES, Guard, add_headers
 from gallery.console.hub import Hub
+from gallery.console.routes import Routes
+from gallery.console.study.routes import Study
 from wiring.problem import Problem
 from wiring.service import Service
+from wiring.settings.layers import check
+
+# Whatever browsers ask of it, the processes that make notes come first.
+NICENESS = 5
+
+
+def _secret(hub: Hub) -> str:
+    path = hub.service.state / pairing.FILE
+    secret = hub.keeper.resume(pairing.Secret, path)
+    hub.keeper.keep(path, secret)
+    return secret.secret
+
+
+async def _listen(runner: web.AppRunner, host: str, port: int) -> int:
+    try:
+        await web.TCPSite(runner, host, port).start()
+    except (OSError, ValueError) as error:
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            raise Problem(
+                f"Port {port} is taken. Stop the program that has it, or choose another: --port."
+            ) from None
+        raise Problem(
+            f"The console cannot listen on {host!r}, port {port}. Check both under [console]."
+        ) from None
+    return int(runner.addresses[0][1])
+
+
+def _worth_logging(record: logging.LogRecord) -> bool:
+    """aiohttp logs a traceback for each malformed request, which could fill the journal."""
+    error = record.exc_info and record.exc_info[1]
+    return not isinstance(error, HttpProcessingError | web.RequestPayloadError)
 
 
 async def serve(service: Service, port: int | None) -> None:
-    hub, host = Hub(service), service.settings.console.host
-    port = service.settings.console.port if port is None else port
-
-    async def health(_: web.Request) -> web.Response:
-        return web.json_response(hub.health(), status=200 if hub.status.well else 503)
-
-    app = web.Application(middlewares=[Guard(host, None).middleware])
+    settings = service.settings.console
+    port = settings.port if port is None else check({"console": {"port": port}}).console.port
+    # An empty host would mean every address.
+    host = settings.host or pairing.LOOPBACK[0]
+    hub = Hub(service)
+    guard = Guard(host, None if host in pairing.LOOPBACK else _secret(hub))
+    browsers = Browsers(hub)
+    app = web.Application(middlewares=[guard.middleware], client_max_size=LARGEST_BYTES)
     app.on_response_prepare.append(add_headers)
-    app.router.add_get("/health", health)
-    runner = web.AppRunner(app, access_log=None)
+    app.add_routes([*Routes(hub, guard, browsers).table(), *Study(hub).table()])
+    logging.getLogger("aiohttp.server").addFilter(_worth_logging)
+    runner = web.AppRunner(
+        app, access_log=None, shutdown_timeout=1, keepalive_timeout=30, auto_decompress=False
+    )
     await runner.setup()
-    try:
-        await web.TCPSite(runner, "127.0.0.1", port).start()
-    except OSError:
-        raise Problem(f"Port {port} is taken. Choose another with --port.") from None
-    print(f"Console: {pairing.address(host, runner.addresses[0][1])}", flush=True)
-    tasks = [asyncio.create_task(job) for job in (hub.keeper.run(), webhook.run(hub))]
-    while hub.turn():
-        await asyncio.sleep(0.02)
-    for task in tasks:
-        task.cancel()
+    port = await _listen(runner, host, port)
     await hub.keeper.flush()
+    # Whoever started it by hand may pair; the journal is no place for a secret.
+    key = f"#pair={guard.secret}" if guard.secret and "JOURNAL_STREAM" not in os.environ else ""
+    print(f"Console: {pairing.address(host, port)}{key}", flush=True)
+    os.nice(NICENESS)
+    async with asyncio.TaskGroup() as group:
+        chores = [group.create_task(chore) for chore in (hub.keeper.run(), webhook.run(hub))]
+        await loop.run(hub, browsers)
+        await hub.keeper.flush()
+        for chore in chores:
+            chore.cancel()
+    browsers.drop_all()
     await runner.cleanup()

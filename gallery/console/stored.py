@@ -50,14 +50,14 @@ class Keeper:
     """Writes in the background, and holds what it could not write until it can."""
 
     def __init__(self) -> None:
-        self._unsaved: dict[Path, Stored] = {}
+        self.unsaved: dict[Path, Stored] = {}
         self._unreadable: dict[Path, str] = {}
         self._wanted = asyncio.Event()
         self._writing = asyncio.Lock()
         self._trouble = ""
 
     def read(self, kind: type[S], path: Path) -> S | None:
-        if isinstance(held := self._unsaved.get(path), kind):
+        if isinstance(held := self.unsaved.get(path), kind):
             return held
         return parse(kind, path.read_bytes(), str(path)) if path.exists() else None
 
@@ -71,7 +71,7 @@ class Keeper:
 
     def keep(self, path: Path, value: Stored) -> None:
         if path not in self._unreadable:
-            self._unsaved[path] = value
+            self.unsaved[path] = value
             self._wanted.set()
 
     @property
@@ -82,7 +82,7 @@ class Keeper:
     async def flush(self) -> bool:
         async with self._writing:
             trouble = ""
-            for path, value in list(self._unsaved.items()):
+            for path, value in list(self.unsaved.items()):
                 data = value.model_dump_json()
                 try:
                     await asyncio.to_thread(_write, path, data)
@@ -92,8 +92,8 @@ class Keeper:
                         "free some disk space before switching off."
                     )
                 else:
-                    if self._unsaved[path].model_dump_json() == data:
-                        del self._unsaved[path]
+                    if self.unsaved[path].model_dump_json() == data:
+                        del self.unsaved[path]
             self._trouble = trouble
             return not trouble
 

@@ -1,0 +1,85 @@
+"""The settings that a browser may change, as controls, and the file that keeps its changes."""
+
+import asyncio
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+from wiring.problem import Problem
+from wiring.settings import SECTIONS, Settings, layers
+from wiring.settings.hours import DAYS
+from wiring.settings.mistakes import unit
+
+# Never a path, a host or the webhook: a browser must not choose what is read or who is told.
+LABELS = {
+    "sound.volume": "Volume",
+    "sound.mute": "Mute",
+    "sound.midi_port": "Sound goes to",
+    "music.tempo": "Tempo",
+    "music.scale": "Scale",
+    "music.key": "Key",
+    "music.symbols": "Notes in a melody",
+    "music.pir": "Predictive information",
+    "music.rest": "Rests",
+    "music.voices": "Voices at once",
+    "music.cues": "Gesture sounds",
+    "console.screen": "Facing the camera, the projection is",
+    **{f"hours.{day}": day.title() for day in DAYS},
+}
+FLOOR = [f"floor.{key}" for key in ("repetition", "periodicity", "noise", "masks", "calibration")]
+LONGEST_TEXT = 120
+
+
+def _control(name: str, settings: Settings) -> dict[str, Any]:
+    section, key = name.split(".")
+    field = SECTIONS[section].model_fields[key]
+    chosen = get_origin(field.annotation) is Literal
+    return {
+        "label": LABELS[name],
+        "help": field.description,
+        "unit": unit(field),
+        "kind": "choice" if chosen else getattr(field.annotation, "__name__", ""),
+        "choices": get_args(field.annotation) if chosen else [],
+        "value": getattr(getattr(settings, section), key),
+        **{
+            e: getattr(rule, e) for rule in field.metadata for e in ("ge", "le") if hasattr(rule, e)
+        },
+    }
+
+
+def controls(settings: Settings) -> dict[str, Any]:
+    return {name: _control(name, settings) for name in LABELS}
+
+
+class Changes:
+    def __init__(self, state: Path) -> None:
+        self._path = state / layers.CHANGES
+        self._writing = asyncio.Lock()
+
+    def made(self) -> dict[str, Any]:
+        layer = layers.read_stored(self._path)
+        return {f"{section}.{key}": v for section in layer for key, v in layer[section].items()}
+
+    def shown(self) -> dict[str, Any]:
+        """A damaged file is already a fault, and must not hide the button that resets it."""
+        try:
+            return {name: v for name, v in self.made().items() if name in LABELS or name in FLOOR}
+        except Problem:
+            return {}
+
+    async def apply(self, values: dict[str, Any], reset: list[str]) -> None:
+        for name, value in values.items():
+            if name not in LABELS and name not in FLOOR:
+                raise Problem(f"{name[:60]!r} can be changed only in the settings file.")
+            if isinstance(value, str) and len(value) > LONGEST_TEXT:
+                raise Problem(f"{name} takes at most {LONGEST_TEXT} characters.")
+        async with self._writing:
+            kept = {name: value for name, value in self.made().items() if name not in reset}
+            layer: layers.Layer = {}
+            for name, value in (kept | values).items():
+                section, key = name.split(".")
+                layer.setdefault(section, {})[key] = value
+            await asyncio.to_thread(layers.store, self._path, layer)
+
+    async def reset_all(self) -> None:
+        async with self._writing:
+            await asyncio.to_thread(layers.store, self._path, {})

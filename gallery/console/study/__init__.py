@@ -1,0 +1,1 @@
+"""The paper's preference experiment: its plan, its results and their export."""
