@@ -86,7 +86,9 @@ class Crowd:
             other = min(others, key=lambda other: misfit(odd, other.who))
             odd.who, other.who = other.who, odd.who
             if other.unseen_s:
-                other.top = other.who.stature
+                other.top, other.last_seen = other.who.stature, odd.last_sure
+                other.motion.x, other.motion.y = other.last_sure = odd.last_sure
+                other.unseen_s, other.gone = odd.odd_s + LOST_S, False
             if misfit(odd, odd.who) > SAME_HEIGHT_M:
                 odd.who.stature, odd.who.measured_s = odd.top, 0.0
             odd.odd_s = 0.0

@@ -41,8 +41,11 @@ class Room:
 
     @classmethod
     def first_seen(cls, view: View, farthest: Array, visitors: Array) -> "Room":
-        """Of the room behind the `visitors` pixels, we know only that it is behind them."""
-        depth = np.where(visitors, view.depth + slack(view.depth) + BEHIND_M, farthest)
+        """Behind the `visitors` pixels, the room is taken to go on as it does beside them."""
+        beside = cv2.morphologyEx(farthest, cv2.MORPH_CLOSE, np.ones((1, view.lens.width // 2 | 1)))
+        behind = view.depth + slack(view.depth) + BEHIND_M
+        fringe = (cv2.dilate(visitors.view(np.uint8), NEIGHBOURS) > 0) & (beside > behind)
+        depth = np.where(visitors | fringe, np.maximum(beside, behind), farthest)
         zeros = np.zeros_like(depth)
         room = cls(depth, zeros + 0.1, zeros.copy(), zeros, zeros)
         room._set_limit(view)

@@ -36,6 +36,7 @@ class Track:
     motion: Motion
     top: float
     last_seen: tuple[float, float]
+    last_sure: tuple[float, float]  # where their height last bore out who they are
     rest: tuple[float, float, float]  # where they last stirred, and the top then
     seen_s: float = 0.0
     unseen_s: float = 0.0
@@ -53,7 +54,7 @@ class Track:
     @classmethod
     def of(cls, blob: Blob) -> "Track":
         place = blob.x, blob.y
-        return cls(Identity(blob.top), Motion(*place), blob.top, place, (*place, blob.top))
+        return cls(Identity(blob.top), Motion(*place), blob.top, place, place, (*place, blob.top))
 
     @property
     def id(self) -> int:
@@ -89,24 +90,31 @@ class Track:
         spread = min(motion.doubt[0], 0.02 if self.gone else 0.4) + PLACE_M**2
         if (blob.x - motion.x) ** 2 + (blob.y - motion.y) ** 2 > 16 * spread:
             return NO_MATCH
-        dx, dy = self._offset(blob)
-        surprise = (dx * dx + dy * dy) / spread
-        head, lost = self._shows_head(blob), self.unseen_s > LOST_S
+        away, head = math.hypot(*self._offset(blob)), self._shows_head(blob)
         scrap = 0.0 if head else max(0.0, 1 - blob.fullness / 0.5)
-        if blob.top < LOWEST_CROUCH_M or (scrap > 0.4 and dx * dx + dy * dy > 0.3**2):
+        if blob.top < LOWEST_CROUCH_M or (scrap > 0.4 and away > 0.3):
             return NO_MATCH
-        if head:
-            misfit = min(abs(self.top - blob.top), abs(self.who.stature - blob.top))
-        else:
-            misfit = max(blob.top - max(self.top, self.who.stature), 0)
-        height = min((misfit / HEIGHT_M) ** 2, 20 if lost else 12 if blob.headed else 6)
-        doubt = math.log(spread / PLACE_M**2) + 4 * scrap + min(5 * self.unseen_s, 1.5)
-        return (surprise + height) / 2 + doubt
+        place = away**2 / spread / 2 + math.log(spread / PLACE_M**2)
+        worst = 6.0 if blob.headed else 3.0
+        if self.unseen_s > LOST_S:
+            # Most likely they stayed where they were, and may have crouched there.
+            stayed = (math.dist((blob.x, blob.y), self.last_seen) / PLACE_M) ** 2 / 4 + 1
+            place, worst = (
+                (stayed, 4.0) if stayed < place and blob.top < self.top else (place, 10.0)
+            )
+        misfit = min(abs(self.top - blob.top), abs(self.who.stature - blob.top))
+        if not head and blob.top < max(self.top, self.who.stature):
+            misfit = 0.0 if blob.top_seen is not Spot.IN_VIEW else 0.5 * misfit * blob.fullness
+        height = min((misfit / HEIGHT_M) ** 2 / 2, worst)
+        return place + height + 4 * scrap + min(5 * self.unseen_s, 1.5)
 
     def correct(self, blob: Blob, dt: float) -> None:
         head, (dx, dy) = self._shows_head(blob), self._offset(blob)
         trust = max(min(blob.fullness / 0.6, 1), 0.7 if head else 0.3)
         self.motion.correct(dx, dy, ERROR_M / trust)
+        if not head and blob.fullness < 0.5:
+            # As something passes in front, the part that shows seems to run from it.
+            self.motion.slow(math.exp(-dt / 0.5))
         self.seen_s += dt
         self.headless_s += self.unseen_s + dt
         self.unseen_s = self.missing_s = self.guessed_m = 0.0
@@ -126,10 +134,13 @@ class Track:
         who, gap = self.who, blob.top - self.who.stature
         sudden = self.headless_s > dt + 0.1 or abs(blob.top - self.top) > 0.1 + dt
         was_upright = abs(self.top - who.stature) < SAME_HEIGHT_M
-        if abs(gap) < SAME_HEIGHT_M or who.measured_s < 0.5:
-            self.odd_s = 0.0
+        crouched_there = gap < 0 and math.dist(self.last_seen, self.last_sure) < 0.25
+        if abs(gap) < SAME_HEIGHT_M or who.measured_s < 0.5 or crouched_there:
+            self.odd_s, self.last_sure = 0.0, self.last_seen
         elif self.odd_s or (sudden and was_upright):
             self.odd_s += dt
+        else:
+            self.last_sure = self.last_seen
         self.top += (blob.top - self.top) * min(1, dt / 0.08)
         self.headless_s = 0.0
         if blob.headed and blob.top_is_true:
