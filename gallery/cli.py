@@ -24,6 +24,7 @@ COMMANDS = {
     "chords": "Mine frequent and characteristic chord progressions",
     "learn": "Build a style from tunes",
     "compose": "Write a whole piece in a style",
+    "classify": "Say which of several styles each piece is most like",
     "tracker": "Run the tracker alone: depth in, visitors out",
     "mapper": "Run the mapper alone: visitors in, voices out",
     "generator": "Run the generator alone: voices in, notes out",
