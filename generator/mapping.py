@@ -18,8 +18,9 @@ from wiring.settings.music import Music
 
 # Entropy rate and redundancy, as shares, where a tune is clear enough for its shape to be heard.
 TUNEFUL = ((0.0, 1.0), (0.0, 0.67), (0.15, 0.75), (0.3, 0.55))
-# Moves of up to this many degrees are all as good, which leaves each voice a shape of its own.
-EASY_DEGREES = 2
+EASY_DEGREES = 2  # a wider move is a leap
+# The mean square of the degrees beyond that. Any smoother, and all voices would have the same arch.
+SMOOTH_ENOUGH = 0.75
 
 
 def mapping(music: Music, seed: int, octave: int) -> list[int | None]:
@@ -43,12 +44,14 @@ def _traffic(symbols: int) -> NDArray[np.float64]:
     chains = [
         chain_at(entropy * bits, redundancy * bits, 1.0, symbols) for entropy, redundancy in TUNEFUL
     ]
-    return np.asarray(sum(chain.stationary[:, None] * chain.matrix for chain in chains))
+    return np.asarray(
+        np.mean([chain.stationary[:, None] * chain.matrix for chain in chains], axis=0)
+    )
 
 
 @lru_cache(maxsize=256)
 def _contour(seed: int, count: int, symbols: int) -> list[int]:
-    """A seeded shuffle of the degrees, with pairs swapped for as long as that shortens leaps."""
+    """A seeded shuffle of the degrees, with pairs swapped until its leaps are few."""
     order = np.array(random.Random(f"contour {seed}").sample(range(count), count))
     traffic = _traffic(symbols)[:count, :count]
     # Symbol 0 stays where chance put it, so voices at the repetition corner make a chord.
@@ -60,7 +63,8 @@ def _contour(seed: int, count: int, symbols: int) -> list[int]:
         tried = order[swaps]
         leaps = np.maximum(np.abs(tried[:, :, None] - tried[:, None, :]) - EASY_DEGREES, 0)
         # Rounded, so that ties fall the same way on every machine.
-        if not (best := (leaps**2 * traffic).sum(axis=(1, 2)).round(6).argmin()):
+        costs = (leaps**2 * traffic).sum(axis=(1, 2)).round(6)
+        if costs[0] <= SMOOTH_ENOUGH or not costs.argmin():
             break
-        order = tried[best]
+        order = tried[costs.argmin()]
     return [int(degree) for degree in order]

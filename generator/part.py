@@ -35,6 +35,7 @@ class Part:
         self.voice = voice
         self.tune = Tune(voice.seed)
         self._last = -math.inf  # when the last note or rest began
+        self._heard = -math.inf  # when it was last audible
         self._due = 0.0  # in beats
         self._entering = False
         if audible(voice):
@@ -49,7 +50,9 @@ class Part:
         if voice.seed != before.seed:
             self.tune = Tune(voice.seed)
         returns = audible(voice) and not audible(before)
-        if returns and now - self._last > AWAY_S:
+        if audible(before):
+            self._heard = now
+        if returns and now - self._heard > AWAY_S:
             self._enter(grid, now)
         elif returns or pace != self._pace:
             self.fall_in(grid, now)

@@ -9,6 +9,10 @@ from collections import deque
 from contextlib import suppress
 from typing import Any
 
+from generator.midi import jack
+
+# A process that hangs in here this long ends itself, in case nobody is left to end it.
+HUNG_S = 15
 OWN_NAME = "Melody Triangle"
 CLOCK_NAME = "Melody Triangle clock"
 NO_RTMIDI = (
@@ -16,6 +20,7 @@ NO_RTMIDI = (
     'In Melody Triangle\'s folder and environment, run: pip install ".[midi]"'
 )
 NO_LIBRARY = "MIDI ports need a system library ({}). Run: sudo apt install libasound2"
+NOT_BUILT = 'This python-rtmidi was built without the MIDI system "{}". Change sound.midi_system.'
 NO_SYSTEM = {
     "default": "This computer offers no MIDI ports. On Linux, run: sudo modprobe snd-seq",
     "jack": "No JACK server answers, so there are no MIDI ports. Start JACK.",
@@ -33,11 +38,18 @@ def _client(kind: str, system: str, name: str) -> Any:
         import rtmidi
     except ImportError as error:
         raise Unavailable(NO_LIBRARY.format(error)) from None
-    native = [api for api in rtmidi.get_compiled_api() if api != rtmidi.API_UNIX_JACK]
-    api = rtmidi.API_UNIX_JACK if system == "jack" or not native else native[0]
+    apis = [
+        api
+        for api in rtmidi.get_compiled_api()
+        if (api == rtmidi.API_UNIX_JACK) == (system == "jack")
+    ]
+    if not apis:
+        raise Unavailable(NOT_BUILT.format(system))
     try:
-        return getattr(rtmidi, kind)(api, name)
-    except rtmidi.RtMidiError:
+        if system == "jack":
+            jack.join(rtmidi._rtmidi.__file__)
+        return getattr(rtmidi, kind)(apis[0], name)
+    except (ConnectionError, rtmidi.RtMidiError):
         raise Unavailable(NO_SYSTEM[system]) from None
 
 
@@ -86,7 +98,7 @@ class Port:
                     raise Unavailable(self._missing())
                 self._client.open_port(names.index(name), "link")
                 self.name = name
-        except (OSError, RuntimeError, ValueError, SystemError) as error:
+        except (OSError, RuntimeError, ValueError) as error:
             raise Unavailable(f"The MIDI port cannot be opened ({error}).") from None
         return bool(self.name)
 

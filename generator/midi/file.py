@@ -63,14 +63,10 @@ def _tracks(notes: list[Note], ticks_a_second: float, switches: Switches) -> lis
     # The order in which a player merges the tracks, so that shared channels are patched rightly.
     notes.sort(key=lambda note: tick(note.start) * MOST_VOICES + places[note.voice])
     patch = Patch(switches)
-    introduced: set[tuple[int, int]] = set()
     # For each key, the notes that hold it down: track, place of the note-off, start.
     held: dict[tuple[int, int], list[tuple[list[Event], int, int]]] = {}
     for note in notes:
         track, start = tracks[places[note.voice]], tick(note.start)
-        if (note.voice, note.channel) not in introduced:  # a track is whole when played alone
-            introduced.add((note.voice, note.channel))
-            patch.forget(note.channel)
         holders = held.get((note.channel, note.pitch), ())
         together = [holder for holder in holders if holder[2] + 1 >= start]
         for other, at, began in holders:

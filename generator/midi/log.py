@@ -11,6 +11,7 @@ import struct
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,12 @@ def check_writable(path: Path) -> None:
         raise Problem(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
 
 
+def _play_run() -> str:
+    """Tells one run of `play` from another, even where process ids repeat. Empty without one."""
+    parent = os.environ.get(PARENT, "")
+    return parent and parent + os.environ.get("NOTIFY_SOCKET", "")
+
+
 class Log:
     def __init__(self, path: Path, state: Path, tempo: float) -> None:
         check_writable(path)
@@ -48,12 +55,12 @@ class Log:
         self._heading: dict[str, Any] = {
             "version": VERSION,
             "path": str(path.absolute()),
-            "play": os.environ.get(PARENT, ""),
+            "play": _play_run(),
             "origin": math.floor(time.monotonic() / bar_s) * bar_s,
             "tempo": tempo,
         }
         self._unwritten = bytearray(self._resume())
-        self._file = self._journal.open("ab", buffering=0)
+        self._file = self._journal.open("a+b", buffering=0)
         self.trouble: str | None = None
 
     def _resume(self) -> bytes:
@@ -81,7 +88,7 @@ class Log:
         self._coming += notes
         for note in self._coming:
             if note.start <= now:
-                self._unwritten += RECORD.pack(*(getattr(note, f) for f in Note.__match_args__))
+                self._unwritten += RECORD.pack(*astuple(note))
         self._coming = [note for note in self._coming if note.start > now]
         try:
             if self._unwritten:
@@ -95,12 +102,13 @@ class Log:
         self._coming = []
 
     def save(self, switches: Switches) -> None:
-        self._file.close()
-        heading, records = _read(self._journal.read_bytes() + self._unwritten)
+        with self._file:
+            self._file.seek(0)
+            heading, records = _read(self._file.readall() + self._unwritten)
         notes = _notes(heading, records, time.monotonic())
         write_midi(notes, self._path, heading["tempo"], switches)
         if not heading["play"]:  # `play` may yet start another generator
-            self._journal.unlink()
+            self._journal.unlink(missing_ok=True)
 
 
 def _read(journal: bytes) -> tuple[dict[str, Any], bytes]:

@@ -1,5 +1,6 @@
 """The MIDI messages for a note, the same for ports and files. Knows nothing of time."""
 
+from collections import deque
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ VOLUME, PAN, ALL_SOUND_OFF, ALL_NOTES_OFF = 7, 10, 120, 123
 # only undoes whatever another player left on it.
 USUAL_VOLUME = 100
 STANDARD_KIT = 0
+VOICES_KNOWN = 128
 NUMBERS = tuple(PROGRAMS.values())
 
 
@@ -57,13 +59,15 @@ class Patch:
     def __init__(self, switches: Switches) -> None:
         self._switches = switches
         self._told: dict[int, tuple[int, int]] = {}
-
-    def forget(self, channel: int) -> None:
-        self._told.pop(channel, None)
+        self._voices: deque[tuple[int, int]] = deque(maxlen=VOICES_KNOWN)
 
     def before(self, note: Note) -> list[bytes]:
         """What must go out ahead of `note` for it to have its instrument and its place."""
         channel = note.channel
+        # Each voice opens with all three, for a track played alone or a DAW that joined late.
+        if (note.voice, channel) not in self._voices:
+            self._voices.appendleft((note.voice, channel))
+            self._told.pop(channel, None)
         wanted = STANDARD_KIT if note.drum else NUMBERS[note.instrument], round(64 + 63 * note.pan)
         if wanted == (told := self._told.get(channel, (-1, -1))):
             return []

@@ -15,7 +15,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from generator.midi.devices import ClockPort, Port
+from generator.midi.devices import HUNG_S, ClockPort, Port
 from generator.midi.messages import ALL_ON, Switches, all_sound_off
 from generator.midi.schedule import Schedule
 from generator.notes import Note
@@ -88,6 +88,7 @@ class Player:
                 port.send(message)
 
     def _look(self, now: float) -> None:
+        signal.alarm(HUNG_S)
         if now - self._looked > BLIND_S:
             self._named.disconnect()
         for port in self._outputs:
@@ -118,7 +119,7 @@ class Player:
 
 def main() -> None:
     player = Player(*json.loads(sys.argv[1]))
-    # A signal to the whole group must leave time for the note-offs: the end of input stops this.
+    # A signal to a whole service must leave time for the note-offs: the end of input stops this.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.SIG_IGN)
     os.set_blocking(1, False)

@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,31 +45,33 @@ def switches(sound: Sound) -> Switches:
     return Switches(sound.send_program, sound.send_pan, sound.send_volume)
 
 
-def _start(ports: Wanted) -> subprocess.Popen[bytes]:
+def _start(module: str, arguments: Sequence[object]) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "generator.midi.player", json.dumps(ports)],
+        [sys.executable, "-P", "-m", f"generator.midi.{module}", json.dumps(arguments)],
         bufsize=0,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,  # ALSA and JACK chatter at every try
         env=os.environ | {"JACK_NO_START_SERVER": "1"},
+        # Linux shares the cores out by session, so without real-time priority it still wakes soon.
+        start_new_session=True,
     )
 
 
-def survey(sound: Sound) -> dict[str, Any]:
-    """Open the named port, which sends it all-sound-off, and close it. Gives the report."""
-    with _start(Wanted(sound.midi_system, sound.midi_port, False, None)) as player:
+def survey(sound: Sound, silence: bool = False) -> dict[str, Any]:
+    """Try the named port: what is `open`, what is `offered`, and the `trouble` if any."""
+    with _start("probe", [sound.midi_system, sound.midi_port, silence]) as probe:
         try:
-            return dict(json.loads(player.communicate(timeout=STARTING_S)[0].splitlines()[0]))
+            return dict(json.loads(probe.communicate(timeout=STARTING_S)[0].splitlines()[-1]))
         except (subprocess.TimeoutExpired, IndexError, ValueError):
-            player.kill()
-            return {"offered": [], "trouble": STOPPED}
+            probe.kill()
+            return {"open": [], "offered": [], "trouble": STOPPED}
 
 
 def silence_port(config: Path | None, state: Path | None) -> None:
     """For whoever supervises a generator that died. A port that has gone holds no notes."""
     sound = Watch("generator", config, state_folder(state)).settings.sound
-    if sound.midi_port and (trouble := survey(sound)["trouble"]):
+    if sound.midi_port and (trouble := survey(sound, silence=True)["trouble"]):
         log.warning("%s", trouble)
 
 
@@ -96,7 +99,7 @@ class Ports:
     def play(self, notes: Sequence[Note]) -> None:
         self._tend()
         for note in notes:
-            self._order("note", *(getattr(note, field) for field in Note.__match_args__))
+            self._order("note", *astuple(note))
 
     def pulse(self, pulses: Iterable[tuple[float, int]]) -> None:
         for pulse in pulses:
@@ -139,7 +142,7 @@ class Ports:
         elif now > self._deadline:
             self._deadline = now + RESTART_S
             try:
-                self._player = _start(self.wanted)
+                self._player = _start("player", self.wanted)
             except OSError as error:
                 self.report = {
                     "trouble": f"MIDI cannot start: {error.strerror}. Restart the computer."

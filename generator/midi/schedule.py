@@ -33,6 +33,7 @@ class Schedule:
         return self._queue[0][0] if self._queue else math.inf
 
     def add_note(self, note: Note) -> None:
+        note_on(note), note_off(note)  # made and cached now, while there is time
         self._push(note.start, Kind.ON, note)
 
     def add_pulse(self, time: float, number: int) -> None:
