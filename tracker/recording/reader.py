@@ -49,7 +49,8 @@ class RecordingFile(Source):
                     self.settings = json.loads(record.metadata["settings"])
                 elif isinstance(record, Attachment) and record.name == layout.STATE:
                     self.state = record.data
-                elif has_frames := isinstance(record, Chunk | Message):
+                elif isinstance(record, Chunk | Message):
+                    has_frames, self._first_ns = True, getattr(record, "message_start_time", 0)
                     break
         if not has_frames:
             raise Problem(f"{self._path} has no frames: it was cut short at its very start.")
@@ -60,7 +61,7 @@ class RecordingFile(Source):
         with contextlib.suppress(*DAMAGE, OSError):
             self._file.seek(0)
             reader = SeekingReader(self._file, record_size_limit=LARGEST_BYTES)
-            if start_ns and (summary := reader.get_summary()):
+            if start_ns > self._first_ns and (summary := reader.get_summary()):
                 earlier = (c for c in summary.chunk_indexes if c.message_end_time < start_ns)
                 return max(chunk.chunk_start_offset for chunk in earlier)
         return MAGIC_SIZE
@@ -71,19 +72,20 @@ class RecordingFile(Source):
                 *_, message = breakup_chunk(chunk, validate_crc=True)
                 if isinstance(message, Message) and (frame := layout.unpack(message.data)).t > last:
                     return frame
-        cause = f"{self._path}: the frame at {chunk.message_start_time / 1e9:.2f} s is damaged"
-        return BadFrame(last if math.isfinite(last) else 0.0, cause)
+        seconds = (chunk.message_start_time - self._first_ns) / 1e9
+        cause = f"{self._path}: the frame at {seconds:.2f} s is damaged"
+        return BadFrame(max(last, self._first_ns / 1e9), cause)
 
     def read(self, start: float) -> Iterator[Reading]:
-        start_ns, last, seconds = round(start * 1e9), -math.inf, 0.0
+        start_ns, last, seconds = self._first_ns + round(start * 1e9), -math.inf, 0.0
         with contextlib.suppress(*DAMAGE):
             for record in self._records(self._offset(start_ns)):
                 if isinstance(record, DataEnd):
                     return
-                if isinstance(record, Chunk) and record.message_end_time >= start_ns:
+                if isinstance(record, Chunk) and (not start or record.message_end_time >= start_ns):
                     yield (reading := self._frame(record, last))
                     last = last if isinstance(reading, BadFrame) else reading.t
-                    seconds = record.message_end_time / 1e9
+                    seconds = (record.message_end_time - self._first_ns) / 1e9
         if not self._warned:
             self._warned = True
             log.warning("%s is cut short or damaged after %.2f s.", self._path, seconds)

@@ -122,12 +122,11 @@ class Recorder:
             mcap.add_attachment(0, 0, layout.STATE, "application/octet-stream", state)
         channel, synced = mcap.register_channel(layout.TOPIC, layout.ENCODING, 0), time.monotonic()
         while frame := self._waiting.get():
-            seconds = frame.t - (self._first or 0.0)
-            ns = min(round(seconds * 1e9), 2**63)
+            ns = min(max(round(frame.t * 1e9), 0), 2**63)
             mcap.add_message(channel, ns, layout.pack(frame), ns, self.outcome.frames)
             self._file.flush()
             self.outcome.frames += 1
-            self.outcome.seconds = seconds
+            self.outcome.seconds = frame.t - (self._first or 0.0)
             if time.monotonic() - synced > SYNC_S:
                 synced = time.monotonic()
                 os.fsync(self._file.fileno())

@@ -16,8 +16,9 @@ from tracker.frames import Frame, Lens
 from tracker.sources.source import BadFrame, Reading, Source
 from wiring.problem import Problem
 
-LARGEST_BYTES = 2**27
+LARGEST_BYTES, LONGEST_LINE = 2**27, 1000
 PROBES = 12
+SLOWEST_S = 5.0
 LINE = re.compile(r"""["']?([-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?)["']?[\s,;]+["']?(.+?)["']?[\s,;]*""")
 
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
@@ -70,7 +71,7 @@ def _camera(path: Path) -> CameraFile:
 
 def _rows(path: Path) -> Iterator[Row]:
     for number, line in enumerate(_text(path).split("\n"), 1):
-        line = re.sub(r"(^|\s)#.*", "", line).strip()
+        line = re.sub(r"(^|\s)#.*", "", line[:LONGEST_LINE]).strip()
         if match := LINE.fullmatch(line):
             yield Row(number, float(match[1].replace(",", ".")), match[2].replace("\\", "/"))
         # Anything else that looks like half a frame keeps its place; the rest are headings.
@@ -106,6 +107,11 @@ class Folder(Source):
         if not usable:
             raise Problem(
                 f"{self._list} lists no frames. It needs lines like 0.033 depth/1.png, in UTF-8."
+            )
+        if len(usable) > 2 and np.median(np.diff([row.t for row in usable])) > SLOWEST_S:
+            raise Problem(
+                f"{self._list} has frames over {SLOWEST_S:g} seconds apart. "
+                "Its times must be in seconds, not milliseconds or nanoseconds."
             )
         self._first = usable[0].t
         causes = []

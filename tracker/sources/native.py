@@ -29,7 +29,7 @@ class Child:
         with theirs:
             self._process = subprocess.Popen(
                 [*CHILD, driver, device, str(os.getpid())],
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 # Camera libraries print a line for each lost packet.
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

@@ -19,6 +19,7 @@ from wiring.problem import Problem
 
 WAIT_S = 1.5
 WANTED = (640, 480, 30)
+PRIMESENSE_FOCUS = 575.8 / 640
 UNITS_M = {
     int(openni2.PIXEL_FORMAT_DEPTH_1_MM): 0.001,
     int(openni2.PIXEL_FORMAT_DEPTH_100_UM): 0.0001,
@@ -37,7 +38,7 @@ def _initialize() -> None:
 
 
 def _first_camera() -> bytes:
-    uris: list[bytes] = [uri for uri in openni2.Device.enumerate_uris() if uri != b"Dummy"]
+    uris: list[bytes] = openni2.Device.enumerate_uris()
     if not uris:
         raise Problem(not_found("openni"))
     return uris[0]
@@ -55,8 +56,10 @@ def _lens(stream: Any, mirrored: bool, image: Any) -> Lens:
     mode = image.videoMode
     if not (unit_m := UNITS_M.get(int(mode.pixelFormat))):
         raise Problem("The depth is in raw disparity. Record it again, in millimetres.")
-    fx = mode.resolutionX / 2 / math.tan(stream.get_horizontal_fov() / 2)
-    fy = mode.resolutionY / 2 / math.tan(stream.get_vertical_fov() / 2)
+    fx = fy = PRIMESENSE_FOCUS * mode.resolutionX
+    with contextlib.suppress(OpenNIError, ZeroDivisionError):  # not every driver knows its lens
+        fx = mode.resolutionX / 2 / math.tan(stream.get_horizontal_fov() / 2)
+        fy = mode.resolutionY / 2 / math.tan(stream.get_vertical_fov() / 2)
     left, top = (image.cropOriginX, image.cropOriginY) if image.croppingEnabled else (0, 0)
     cx, cy = (mode.resolutionX - 1) / 2 - left, (mode.resolutionY - 1) / 2 - top
     cx = image.width - 1 - cx if mirrored else cx
