@@ -1,8 +1,10 @@
 """Plays ABC tunes through the abc2midi program that comes with symusic."""
 
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +13,17 @@ import symusic
 
 from repertoire.errors import Refusal
 from repertoire.reading.abc_text import BARLINE_CONTROL, Written
+from repertoire.reading.files import MAX_MEGABYTES
 from repertoire.reading.melody import Score
 from repertoire.reading.midi import parts_of, snap
 
 ABC2MIDI = Path(symusic.__file__).parent / "bin" / "abc2midi"
 # Starting the program costs more than a tune does.
 BATCH = 100
-PATIENCE_S = 10.0
+# It carries some settings on to the next tune, so a tune that has any is played alone.
+LINGERING = re.compile(r"%%(?!MIDI chordattack)|^[VP]:|\[[VP]:|K:.*(?:=|clef|[+-]8)", re.MULTILINE)
+UNPLAYABLE = "abc2midi cannot play it; check its header, repeats and parts"
+PATIENCE_S = 5.0
 MAX_CHARACTERS = 200_000
 
 
@@ -40,40 +46,40 @@ def _fault(tune: Written) -> str:
 
 
 def _convert(texts: list[str]) -> list[Any]:
-    results: list[Any] = []
-    while len(results) < len(texts):
-        results += _convert_until_failure(texts[len(results) :])
-    return results
+    played: dict[str, Any] = {}
+    waiting = [text for text in texts if not LINGERING.search(text)]
+    while waiting:
+        results = _run(waiting)
+        # A crash loses the tunes after it, and may have come from the tunes before it.
+        lost = next((n for n, result in enumerate(results) if result is None), len(results))
+        played |= zip(waiting[:lost], results, strict=False)
+        waiting = waiting[lost + 1 :]
+    results = [played[text] if text in played else _run([text])[0] for text in texts]
+    return [Refusal(UNPLAYABLE) if result is None else result for result in results]
 
 
-def _convert_until_failure(texts: list[str]) -> list[Any]:
+def _run(texts: list[str]) -> list[Any]:
     with tempfile.TemporaryDirectory() as folder:
         book = "".join(f"X:{number}\n{text}\n\n" for number, text in enumerate(texts, 1))
         Path(folder, "t.abc").write_text(book, encoding="ascii", errors="ignore")
-        try:
-            failed = subprocess.run(
+        with suppress(subprocess.TimeoutExpired):
+            subprocess.run(
                 [ABC2MIDI, "t.abc", "-silent", "-NCOM"],
                 cwd=folder,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 timeout=PATIENCE_S,
-            ).returncode
-        except subprocess.TimeoutExpired:
-            failed = 1
-        results = [_load(Path(folder, f"t{number}.mid")) for number in range(1, len(texts) + 1)]
-    if not failed:
-        return results
-    # Keep what came before the tune that stopped it. The rest goes to a fresh process.
-    stopped = (n for n, result in enumerate(results) if isinstance(result, Refusal))
-    return results[: next(stopped, len(results)) + 1]
+            )
+        return [_load(Path(folder, f"t{number}.mid")) for number in range(1, len(texts) + 1)]
 
 
 def _load(path: Path) -> Any:
     try:
-        return symusic.Score.from_midi(path.read_bytes())
+        fits = path.stat().st_size < MAX_MEGABYTES << 20
+        return symusic.Score.from_midi(path.read_bytes()) if fits else None
     except (OSError, RuntimeError, ValueError):
-        return Refusal("abc2midi cannot play it; check its header, repeats and parts")
+        return None
 
 
 def controls(midi: Any, number: int) -> list[tuple[float, int]]:

@@ -8,8 +8,11 @@ controller change, which comes back at every place where the repeats bring it.
 import re
 from dataclasses import dataclass
 
+from repertoire.errors import Refusal
 from repertoire.reading.keys import Key
 from repertoire.tune import MODES, pitch_class
+
+MAX_TUNES = 100_000
 
 BARLINE_CONTROL = 102
 SYMBOL_CONTROL = 103
@@ -20,14 +23,13 @@ FIELD = re.compile(r"([A-Za-z+])\s?:(?![|:])\s*(.*)")
 KEY = re.compile(r"([A-Ga-g][#b]?)(?![a-z]*=\w\w|ass|lto)\s*([A-Za-z]*)")
 MODE_WORDS = {mode[:3]: mode for mode in MODES} | {"m": "minor", "aeo": "minor"}
 PLAYED_FIELDS = "KLMPV"
-PLAYED_DIRECTIVES = re.compile(
-    r"(?:%%|I:\s*)(MIDI[ =]+(?:channel|r?transpose) +-?\d+|propagate-accidentals \w+)"
-)
+PLAYED_DIRECTIVES = re.compile(r"(?:%%|I:\s*)(MIDI[ =]+channel +\d+|propagate-accidentals \w+)")
 TOKENS = re.compile(
-    r"""(?P<field>\[[A-Za-z]:[^\]\n]*\])
+    r"""(?P<field>\[[A-Za-z]:[^\]\n]{0,500}\])
+      | (?P<tuplet>\(\d:\d*(?::\d*)?)
       | (?P<symbol>"[^"\n]*")
       | (?P<barline>:*\[?\|[|\]:]*|::+)
-      | ![^!|\s]*! | \+[a-z][^+|\s]*\+ | \{[^}\n]*\} | [H-WYh-wy~.!$*`\\]|[^\x20-\x7e]""",
+      | ![^!|\s]*! | \+[a-z][^+|\s]*\+ | \{[^{}\n]*\} | [H-WYh-wy~.!$*`\\]|[^\x20-\x7e]""",
     re.VERBOSE,
 )
 
@@ -78,6 +80,8 @@ class Written:
         def reduce(token: re.Match[str]) -> str:
             if token.lastgroup == "barline":
                 return MARK.format(BARLINE_CONTROL, 0) + token[0]
+            if token.lastgroup == "tuplet":
+                return token[0]
             if token.lastgroup == "field" and token[0][1] in PLAYED_FIELDS:
                 return token[0]
             if token[0] in symbols:
@@ -90,7 +94,8 @@ class Written:
         )
         # Without the stagger that it gives to the notes of a chord.
         lines = ["T:", *self.header, "%%MIDI chordattack 0", *body]
-        return "\n".join(line for line in lines if line.strip())
+        # At written pitch, which is what the key refers to.
+        return re.sub(r"transpose=\S*?\d+", "", "\n".join(line for line in lines if line.strip()))
 
 
 def is_abc(text: str) -> bool:
@@ -99,19 +104,27 @@ def is_abc(text: str) -> bool:
 
 def split_book(text: str, source: str) -> list[Written]:
     pieces = re.split(r"^[ \t\ufeff]*(?=X\s?:)", text, flags=re.MULTILINE)
+    if len(pieces) == 1:
+        # Typed without numbers: a title after an empty line starts the next tune.
+        pieces = re.split(r"\n[ \t]*\n(?=T:)", text)
     if len(pieces) == 1 or (is_abc(pieces[0]) and "|" in pieces[0]):
         pieces.insert(0, "")
     # The book's own header gives defaults.
     shared = re.findall(r"^(?:[LMC]:|%%propagate).*", pieces[0], re.MULTILINE)
-    return [_written(piece, shared, source, len(pieces) > 2) for piece in pieces[1:]]
+    if len(pieces) > MAX_TUNES:
+        raise Refusal(f"it has more than {MAX_TUNES:,} tunes; split it")
+    return [
+        _written(piece, shared[-20:], source, place if len(pieces) > 2 else 0)
+        for place, piece in enumerate(pieces[1:], 1)
+    ]
 
 
-def _written(text: str, shared: list[str], source: str, in_book: bool) -> Written:
+def _written(text: str, shared: list[str], source: str, place: int) -> Written:
     fields: dict[str, str] = {}
     header: list[str] = []
     body: list[str] = []
     after_gap = False
-    own = set(re.findall(r"^\s*(\w:)", re.split(r"\n\s*K:", text)[0], re.MULTILINE))
+    own = set(re.findall(r"^[ \t]*(\w:)", re.split(r"\n[ \t]*K:", text)[0], re.MULTILINE))
     for raw in [*(line for line in shared if line[:2] not in own), *text.split("\n")]:
         lines = body if "K" in fields else header
         if directive := PLAYED_DIRECTIVES.match(raw.strip()):
@@ -130,5 +143,5 @@ def _written(text: str, shared: list[str], source: str, in_book: bool) -> Writte
         # An empty line ends a tune and prose may follow, but people also leave one between parts.
         elif line and lines is body and ("|" in line or not after_gap):
             body.append(line)
-    name = f"{source}, tune {fields.get('X', '1')}" if in_book else source
+    name = f"{source}, tune {fields.get('X') or place}" if place else source
     return Written(name, fields, header, body)

@@ -12,16 +12,20 @@ from repertoire.tune import MODES
 MAX_CHORDS = 100_000
 
 FIELD = re.compile(
-    r"[#{\s\"]*(title|song|artist|composer|by|key|tonic)\s*[:=;,\t][\s\"]*(.*?)[};,\"\s]*",
+    r"[#{\s\"]*(title|song|artist|composer|by|key|tonic)(?: *[:=;,\t]|(?<=key) of )(.*)",
     re.IGNORECASE,
 )
 SYNONYMS = {"song": "title", "composer": "artist", "by": "artist", "tonic": "key"}
-TIMES = re.compile(r'(?:"?\d[\d.,e+-]*"?[\s;,]+)+')
+TIMES = re.compile(r'(?:"?\d[\d.,eE+-]*"?[\s;,]+)+')
 LABEL = re.compile(r"^(?:\[[^\]|]*\]|[^|:]{1,30}:(?=\s|\|))")
 WORD = re.compile(r'\|:|:\||(?:[^\s;,|"():]|:(?!\|)|\([^()|]*\))+')
 TIMES_OVER = re.compile(r"\(?(?:[x\N{MULTIPLICATION SIGN}](\d{1,9})|(\d{1,9})x)\)?")
-# No chord, a held chord, a metre, an ending, or a remark in brackets.
-NO_CHANGE = re.compile(r"N|X|N\.?C\.?|&pause|silence|end|[-.%/*>:\[\]]+|\[?\d+(\.|/\d+)?|\(.*\)")
+TABLATURE = re.compile(r"[A-Ga-g]?[-|:\d hpbrsx/\\~()*]+")
+# No chord, a held chord, a metre, an ending, a remark in brackets, or the name of a section.
+NO_CHANGE = re.compile(
+    r"N|X|N\.?C\.?|&pause|silence|[-.%/*>:\[\]]+|\[?\d+(\.|/\d+)?|\(.*\)"
+    r"|(?i:intro|verse|(pre-?)?chorus|refrain|bridge|interlude|solo|coda|outro|end|ending|fine)\d?"
+)
 
 
 @dataclass
@@ -49,13 +53,15 @@ def parse_charts(text: str) -> list[Draft]:
         if match := FIELD.fullmatch(line):
             close_passage()
             name = SYNONYMS.get(match[1].lower(), match[1].lower())
+            value = match[2].strip('};," \t')
             if name == "title" and any(chords for _, chords in drafts[-1].passages):
                 drafts.append(Draft(artist="" if drafts[-1].title else drafts[-1].artist))
             if name == "key":
-                _change_key(drafts[-1], match[2], number)
+                _change_key(drafts[-1], value, number)
             else:
-                setattr(drafts[-1], name, match[2])
-        elif not line.startswith("#"):
+                setattr(drafts[-1], name, value)
+        # Rows of dashes are rules, or guitar tablature.
+        elif not line.startswith("#") and not ("---" in line and TABLATURE.fullmatch(line)):
             words += _words(line, number, has_bars)
             if len(words) > MAX_CHORDS:
                 raise _too_long()
@@ -97,10 +103,10 @@ def _words(line: str, number: int, has_bars: bool) -> list[str]:
     unknown = [word for word in words if word not in known and not NO_CHANGE.fullmatch(word)]
     if "|" in line and unknown:
         # A name may stand before the first bar, and a remark after the last.
-        inside = WORD.findall(line[line.index("|") : line.rindex("|")])
+        inside = set(WORD.findall(line[line.index("|") : line.rindex("|")]))
         unknown = [word for word in unknown if word in inside or re.match("[A-H].?.?$", word)]
     if unknown:
-        in_bars = "|" in line and chords
+        in_bars = "|" in line and (chords or (line[0] == "|" and max(map(len, unknown)) < 4))
         in_column = timed and len(words) == 1 and len(re.findall(r"[\s;,]+", timed[0])) > 1
         if in_bars or in_column or len(chords) >= 3 * len(unknown):
             raise Refusal(f"line {number}: {unknown[0][:20]!r} is not a chord, such as Am7 or G/B")

@@ -51,7 +51,7 @@ def read_charts(paths: Paths, progress: Progress | None = None) -> ChartReading:
                 raise Refusal("it is not named as a chord chart (.txt, .lab, .abc or .csv)")
             check(file)
             text = text_of(file)
-            if file.suffix.lower() == ".abc" or (is_abc(text) and '"' in text):
+            if file.suffix.lower() == ".abc" or (is_abc(text)):
                 charts += _from_abc(split_book(text, str(file)), skipped)
             else:
                 charts += [_chart(draft, str(file)) for draft in parse_charts(text)]

@@ -23,7 +23,7 @@ FINAL_BONUS = 0.15
 SIGNATURE_BONUS = 0.12
 
 # Downbeats are moved off the file's own grid only on clear evidence.
-CLEARLY = 1.25
+CLEARLY = 1.1
 FOUR_IS_LIKELIER = 1.06
 
 

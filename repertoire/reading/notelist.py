@@ -13,6 +13,9 @@ from repertoire.tune import Floats
 
 MAX_QUARTERS = 1_000_000
 
+# A remark without digits is harmless, and may be the header. #REF! is a damaged cell.
+REMARK = re.compile(r"(?:%|#(?![A-Z]+[/!?])).*\d")
+
 # What the columns are when no header names them, by their number.
 LAYOUTS = {
     2: ("onset", "pitch"),
@@ -53,7 +56,7 @@ def _rows(text: str) -> list[tuple[int, list[str]]]:
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
         except csv.Error as error:
             raise Refusal(f"line {number} is not a row of a note list: {error}") from None
-        if any(cell.strip() for cell in cells) and not line.startswith(("#", "%")):
+        if any(cell.strip() for cell in cells) and not REMARK.match(line):
             rows.append((number, [cell.strip() for cell in cells]))
     return rows
 
@@ -79,6 +82,9 @@ def _table(text: str) -> dict[str, Floats]:
         columns = _named_columns(cells) or columns
     else:
         raise Refusal("it has no rows of notes, such as onset,pitch,duration in numbers")
+    for name in columns.keys() - {"onset", "pitch"}:
+        if not any(any(cells[columns[name] :][:1]) for _, cells in rows[first:]):
+            del columns[name]
     # Staves may have names.
     staves: dict[str, float] = {}
     table: dict[str, list[float]] = {name: [] for name in columns}

@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 from repertoire.errors import Refusal
 from repertoire.reading import notelist
-from repertoire.reading.abc_text import Written, is_abc, split_book
+from repertoire.reading.abc_text import MAX_TUNES, Written, is_abc, split_book
 from repertoire.reading.apart import Parser
 from repertoire.reading.files import Paths, Progress, Skipped, check, find_files, skipping, text_of
 from repertoire.reading.melody import Score, tunes_of
 from repertoire.tune import Tune
-
-MAX_TUNES = 100_000
 
 PARSED_APART = {
     **dict.fromkeys((".mid", ".midi", ".kar", ".smf", ".rmi"), "repertoire.reading.midi"),
