@@ -1,21 +1,10 @@
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, Namespace
 
-from gallery.arguments import SOURCE
-
-CAMERA = ("source", "speed", "loop", "start")
+from gallery.arguments import CAMERA, add_camera
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
-        "source",
-        nargs="?",
-        metavar="SOURCE",
-        help=f"{SOURCE}; none for the screen alone (default: the camera that is plugged in)",
-    )
-    add("--speed", type=float, metavar="X", help="replay a recording this many times faster")
-    add("--loop", action=BooleanOptionalAction, help="replay a recording again when it ends")
-    add("--start", type=float, metavar="S", help="begin this many seconds into a recording")
+    add_camera(parser, "the camera that is plugged in")
 
 
 def run(args: Namespace) -> None:
