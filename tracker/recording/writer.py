@@ -7,6 +7,7 @@ import os
 import queue
 import threading
 import time
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -107,13 +108,14 @@ class Recorder:
 
     def _run(self, state: bytes | None, settings: dict[str, Any]) -> None:
         try:
-            self._write(state, settings)
+            with ThreadPoolExecutor(1) as syncer:
+                self._write(state, settings, syncer)
         except OSError as error:
             self.stopping, self.outcome.trouble = True, f"writing failed ({error.strerror})"
         with contextlib.suppress(OSError):
             self._file.close()
 
-    def _write(self, state: bytes | None, settings: dict[str, Any]) -> None:
+    def _write(self, state: bytes | None, settings: dict[str, Any], syncer: Executor) -> None:
         mcap = Writer(self._file, chunk_size=0)
         mcap.start()
         about = {"version": str(layout.VERSION), "settings": json.dumps(settings)}
@@ -121,6 +123,8 @@ class Recorder:
         if state:
             mcap.add_attachment(0, 0, layout.STATE, "application/octet-stream", state)
         channel, synced = mcap.register_channel(layout.TOPIC, layout.ENCODING, 0), time.monotonic()
+        # A memory card can take seconds to sync, and frames that waited for it would die in a kill.
+        syncing = syncer.submit(os.fsync, self._file.fileno())
         while frame := self._waiting.get():
             ns = min(max(round(frame.t * 1e9), 0), 2**63)
             mcap.add_message(channel, ns, layout.pack(frame), ns, self.outcome.frames)
@@ -129,7 +133,9 @@ class Recorder:
             self.outcome.seconds = frame.t - (self._first or 0.0)
             if time.monotonic() - synced > SYNC_S:
                 synced = time.monotonic()
-                os.fsync(self._file.fileno())
+                if syncing.done():
+                    syncing.result()
+                    syncing = syncer.submit(os.fsync, self._file.fileno())
                 if not _has_room(self._file):
                     self.stop(FULL)
         mcap.finish()  # type: ignore[no-untyped-call]
