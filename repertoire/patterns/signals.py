@@ -16,16 +16,21 @@ MOST_SAMPLES = 1_000_000
 ROUNDING = 1e-4
 
 
+def origin(tune: Tune) -> float:
+    """The whole quarter note at which a signal starts, so that constant segments keep to beats."""
+    return float(np.floor(tune.onsets[0] + ROUNDING))
+
+
 def pitch_signal(tune: Tune, rate: int) -> Floats:
-    """`rate` samples to a quarter note, from the first onset. A pitch is held through a rest."""
-    length = tune.end - tune.onsets[0]
+    """`rate` samples to a quarter note. A pitch is held through a rest."""
+    length = tune.end - origin(tune)
     if length * rate > MOST_SAMPLES:
         raise Refusal(
             f"{tune.source} lasts {length:,.0f} quarter notes, but the wavelet method takes up to "
             f"{MOST_SAMPLES // rate:,}. Split it, or check that its times are in quarter notes."
         )
-    times = tune.onsets[0] + np.arange(max(round(length * rate), 1)) / rate
-    sounding = np.searchsorted(tune.onsets, times + ROUNDING) - 1
+    times = origin(tune) + np.arange(max(round(length * rate), 1)) / rate
+    sounding = np.searchsorted(tune.onsets[1:], times + ROUNDING)
     return np.asarray(tune.pitches[sounding], dtype=np.float64)
 
 

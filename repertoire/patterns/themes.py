@@ -1,6 +1,6 @@
 """The default method: proposes spans that repeat, finds their occurrences, and keeps the salient.
 
-Time enters only as ratios, so the note values that a piece is written in do not matter.
+Time enters as ratios, so the note values that a piece is written in hardly matter.
 """
 
 from collections.abc import Callable

@@ -76,7 +76,7 @@ def find_clusters(tune: Tune, settings: Wavelets, progress: Progress | None) -> 
     )
     # A filtered repeat starts to match late. The note on which a unit ends belongs to it.
     early = signals.REPRESENTATIONS[settings.representation].blur + signals.ROUNDING
-    times = tune.onsets[0] + spans / settings.rate + [-early, signals.ROUNDING]
+    times = signals.origin(tune) + spans / settings.rate + [-early, signals.ROUNDING]
     notes = np.searchsorted(tune.onsets, times)
     sounding = notes[:, 1] > notes[:, 0]
     spans, notes = spans[sounding], notes[sounding]
