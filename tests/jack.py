@@ -8,12 +8,13 @@ The server misses cycles on a busy machine, so assert what was played and not ex
 """
 
 import contextlib
+import fcntl
 import os
 import re
-import secrets
 import signal
 import subprocess
 import tempfile
+import weakref
 from pathlib import Path
 
 import mido
@@ -28,10 +29,25 @@ RATE = 48000
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
+def _free_name():
+    """JACK has room for eight servers, and a killed one's place is freed only by its own name."""
+    for number in range(4):
+        name = f"triangle-tests-{os.getuid()}-{number}"
+        claim = os.open(Path(tempfile.gettempdir(), f"{name}.lock"), os.O_CREAT | os.O_RDWR)
+        try:
+            fcntl.flock(claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            os.close(claim)
+        else:
+            return name, claim
+    return None
+
+
 class Jack:
     def __init__(self):
         pytest.importorskip("rtmidi", reason="needs python-rtmidi, the midi extra")
-        self.name = f"triangle-{secrets.token_hex(4)}"
+        self.name, claim = until(_free_name, 120)
+        weakref.finalize(self, os.close, claim)
         self.env = os.environ | {
             "JACK_DEFAULT_SERVER": self.name,
             "JACK_NO_START_SERVER": "1",
@@ -43,14 +59,16 @@ class Jack:
         """Start the server. It may be started again after it was left."""
         with contextlib.ExitStack() as held:
             options = ["-R", "-S", "-n", self.name, "-d", "dummy", "-r", RATE, "-p", 512]
-            self.server = held.enter_context(self._run("jackd", *options, **QUIET))
+            # With SIGPIPE ignored, as in Python, a client that dies cannot take the server along.
+            server = self._run("jackd", *options, restore_signals=False, **QUIET)
+            self.server = held.enter_context(server)
             until(self.ports)
             self._held = held.pop_all()
         return self
 
     def __exit__(self, *_):
         self._held.close()
-        for left in Path("/dev/shm").glob(f"jack*{self.name}*"):  # by clients that were killed
+        for left in Path("/dev/shm").glob(f"jack*{self.name}_*"):  # by clients that were killed
             left.unlink(missing_ok=True)
 
     @staticmethod
