@@ -40,7 +40,7 @@ def _free_name():
             os.close(claim)
         else:
             return name, claim
-    return None
+    raise AssertionError("eight JACK servers are in use already")
 
 
 class Jack:

@@ -1,6 +1,5 @@
 """The speaker on real sound systems of the test's own: a JACK dummy server and an ALSA file."""
 
-import os
 import signal
 import subprocess
 import sys
@@ -14,6 +13,8 @@ import pytest
 from generator.synth.speaker import Speaker, sound_cards
 from tests import needs
 from tests.generator.synth.listening import note, strongest
+from tests.jack import server_name
+from tests.waiting import until
 from wiring.instruments import INSTRUMENTS
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs ALSA and JACK")
@@ -26,7 +27,7 @@ def alsa_settings(tmp_path, monkeypatch):
     path.touch()
     monkeypatch.setenv("ALSA_CONFIG_PATH", str(path))
     monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path}/none")
-    monkeypatch.setenv("JACK_DEFAULT_SERVER", f"synth-test-{os.getpid()}")
+    monkeypatch.setenv("JACK_DEFAULT_SERVER", server_name())
     monkeypatch.setenv("JACK_NO_AUDIO_RESERVATION", "1")
     return path
 
@@ -66,24 +67,17 @@ def players(parent):
     return [child for child, line in lines.items() if "generator.synth.player" in line]
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 40
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 def play_until(speaker, condition):
     def turn():
         speaker.play([note(69, INSTRUMENTS.index("flute"), time.monotonic() + 0.06, 0.1)])
         time.sleep(0.2)
         return condition()
 
-    wait_for(turn)
+    until(turn)
 
 
 def assert_heard_on_jack(speaker, path):
-    wait_for(lambda: "JACK" in speaker.name)
+    until(lambda: "JACK" in speaker.name)
     assert speaker.trouble is None
     ports = ["melody-triangle:playback0", "melody-triangle:playback1"]
     line = [needs.program("jack_rec"), "-f", path, "-d", "1", *ports]
@@ -96,19 +90,19 @@ def assert_heard_on_jack(speaker, path):
 
 def test_sound_comes_back_after_every_kind_of_fault(start_jack, open_speaker, tmp_path, capfd):
     speaker = open_speaker()
-    wait_for(lambda: "No sound card found" in (speaker.trouble or ""))
+    until(lambda: "No sound card found" in (speaker.trouble or ""))
     speaker.play([note()] * 5000)
     server = start_jack()
     assert_heard_on_jack(speaker, tmp_path / "absent.wav")
 
     server.kill()
     server.wait()
-    wait_for(lambda: speaker.trouble)
+    until(lambda: speaker.trouble)
     server = start_jack()
     assert_heard_on_jack(speaker, tmp_path / "restarted.wav")
 
     server.send_signal(signal.SIGSTOP)
-    wait_for(lambda: "stopped answering" in (speaker.trouble or ""))
+    until(lambda: "stopped answering" in (speaker.trouble or ""))
     server.send_signal(signal.SIGCONT)
     assert_heard_on_jack(speaker, tmp_path / "stalled.wav")
     assert capfd.readouterr() == ("", "")
@@ -131,21 +125,21 @@ def test_a_card_is_chosen_by_name_and_a_frozen_player_is_replaced(
     assert sound_cards() == ["Gallery Tape (ALSA)"]
 
     wrong = open_speaker("USB")
-    wait_for(lambda: wrong.trouble)
+    until(lambda: wrong.trouble)
     assert '"USB"' in wrong.trouble
     assert "Gallery Tape" in wrong.trouble
     wrong.close()
 
     began = time.monotonic()
     speaker = open_speaker("gallery t")
-    wait_for(lambda: "Gallery Tape" in speaker.name)
+    until(lambda: "Gallery Tape" in speaker.name)
     play_until(speaker, lambda: np.fromfile(tape, np.float32).any())
     assert tape.stat().st_size / 8 / 48_000 < time.monotonic() - began + 0.5
 
     players(psutil.Process())[0].suspend()
     speaker.play([note()] * 5000)  # more than the pipe holds
-    wait_for(lambda: speaker.trouble)
-    wait_for(lambda: "Gallery Tape" in speaker.name)
+    until(lambda: speaker.trouble)
+    until(lambda: "Gallery Tape" in speaker.name)
     play_until(speaker, lambda: np.fromfile(tape, np.float32).any())
     assert capfd.readouterr() == ("", "")
 
@@ -153,7 +147,7 @@ def test_a_card_is_chosen_by_name_and_a_frozen_player_is_replaced(
 def test_the_player_ends_when_its_parent_is_killed():
     script = "from generator.synth.speaker import Speaker; speaker = Speaker(); input()"
     with psutil.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE) as parent:
-        wait_for(lambda: players(parent))
+        until(lambda: players(parent))
         (player,) = players(parent)
         parent.kill()
-    wait_for(lambda: not player.is_running() or player.status() == psutil.STATUS_ZOMBIE)
+    until(lambda: not player.is_running() or player.status() == psutil.STATUS_ZOMBIE)
