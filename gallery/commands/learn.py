@@ -77,5 +77,7 @@ def _rows(lesson: "Lesson", result: dict[str, Any]) -> list[tuple[str, str]]:
     for mode, harmony in style.harmony.items():
         origin = "Billboard's" if f"{mode} chords" in lesson.borrowed else "from your files"
         example = " ".join(map(str, harmony.progressions[0].degrees))
-        rows[f"Chords, {mode}"] = f"{origin}: {len(harmony.progressions)}, such as {example}"
+        rows[f"Chords, {mode}"] = (
+            f"{origin}: {len(harmony.progressions)} progressions, such as {example}"
+        )
     return list(rows.items())

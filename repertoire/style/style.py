@@ -114,9 +114,11 @@ class Style:
 
     @classmethod
     def load(cls, source: str | Path) -> "Style":
-        """From a path, or by one of the names in `shipped()`. Ready for the room to ask."""
-        path = SHIPPED / f"{source}.style" if source in shipped() else Path(source)
+        """From a file, or else by one of the names in `shipped()`. Ready for the room to ask."""
+        path = Path(source)
         try:
+            if str(source) in shipped() and not path.is_file():
+                path = SHIPPED / f"{source}.style"
             if not path.is_file():
                 raise Refusal(
                     f"There is no style file {path}. Make one with melody-triangle learn, "
