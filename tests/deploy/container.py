@@ -60,9 +60,17 @@ class Container:
         self._nspawn = [program("systemd-nspawn"), "-q", "-D", root]
         self._nspawn += ["--register=no", "--keep-unit", "--console=pipe"]
 
+    def __enter__(self):
+        # In memory: writing and deleting a system's many small files takes minutes on a disk.
+        _output("mount", "-t", "tmpfs", "-o", "mode=755", "container", self.root)
+        return self
+
+    def __exit__(self, *_):
+        _output("umount", "--lazy", self.root)
+
     def make(self):
         suite, mirror = _mirror()
-        options = ["--variant=minbase", "--include=systemd,dbus", "--dpkgopt=force-unsafe-io"]
+        options = ["--variant=minbase", "--include=systemd,dbus"]
         _output(program("mmdebstrap"), *options, suite, self.root, mirror)
         for name in _output("git", "ls-files", "-co", "--exclude-standard", cwd=ROOT).splitlines():
             self.at(f"{CLONE}/{name}").parent.mkdir(parents=True, exist_ok=True)

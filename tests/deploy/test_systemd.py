@@ -1,7 +1,6 @@
 """The real installer, and then real systemd, in a container."""
 
 import json
-import shutil
 
 import pytest
 
@@ -40,14 +39,13 @@ def pid(box, name):
 
 @pytest.fixture(scope="module")
 def box(tmp_path_factory):
-    box = Container(tmp_path_factory.mktemp("container") / "root")
-    box.make()
-    box.run_online("sh", "deploy/install.sh")
-    recording = box.at(CONFIG).with_name("walk.mcap")
-    assert command("record", "simulator", recording, "--duration", 8).returncode == 0
-    recording.chmod(0o644)
-    yield box
-    shutil.rmtree(box.root)
+    with Container(tmp_path_factory.mktemp("container")) as box:
+        box.make()
+        box.run_online("sh", "deploy/install.sh")
+        recording = box.at(CONFIG).with_name("walk.mcap")
+        assert command("record", "simulator", recording, "--duration", 8).returncode == 0
+        recording.chmod(0o644)
+        yield box
 
 
 def test_it_starts_at_boot_waits_for_a_camera_and_plays_a_recording(box):
