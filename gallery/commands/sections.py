@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from repertoire.sections.evaluation import Matching
 
 MIN_TUNES = 4
+TEMPO = 120
 # An SVM's time grows with the square of this; its accuracy hardly does.
 SVM_TUNES = 1000
 NAMES = {
@@ -135,12 +136,15 @@ def _compose(
 def _write_midi(a: "Section", b: "Section", path: Path) -> None:
     import numpy as np
 
+    from repertoire.composing.score import midi_bytes
     from repertoire.tune import Tune
-    from repertoire.writing import midi_bytes
 
     onsets = np.concatenate([a.onsets, b.onsets + a.bars * a.bar])
     durations, pitches = np.append(a.durations, b.durations), np.append(a.pitches, b.pitches)
-    replace(path, midi_bytes([Tune("", "", onsets, durations, pitches, a.tonic, a.mode, a.bar)]))
+    # A pickup gets a bar of its own.
+    onsets -= a.bar * np.floor(onsets[0] / a.bar)
+    tune = Tune("", "", onsets, durations, pitches, a.tonic, a.mode, a.bar)
+    replace(path, midi_bytes(tune, [], TEMPO))
 
 
 def _print(result: dict[str, Any]) -> None:

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from repertoire.errors import Refusal
 from repertoire.reading import abc, apart, read_tunes
 from repertoire.reading.melody import Part, top_line
-from repertoire.writing import midi_bytes
 from tests import needs
 
 HEAD = "X:1\nT:Test\nM:4/4\nL:1/4\nK:C\n"
@@ -91,7 +90,7 @@ def test_a_tune_that_crashes_the_converter_costs_only_itself(read, tmp_path, mon
     monkeypatch.setattr(abc, "ABC2MIDI", fragile)
     tunes, skipped = read("a.abc", "".join(f"{HEAD}{note * 4}|\n\n" for note in "CDE"))
     assert [tune.pitches[0] for tune in tunes] == [C, E]
-    assert ["cannot play" in entry.reason for entry in skipped] == [True]
+    assert ["abc2midi" in entry.reason for entry in skipped] == [True]
 
 
 @pytest.mark.parametrize(
@@ -135,13 +134,6 @@ def test_midi_gives_the_melody_and_its_key_without_drums_bass_or_drone(tmp_path)
     assert notes(tune) == [(beat, 1, pitch) for beat, pitch in enumerate(melody)]
     assert tune.key == "E minor"
     assert [part.pitches[0] for part in read_tunes(path, parts=True).tunes] == [83, 64, 40]
-
-
-def test_written_midi_reads_back_with_its_pickup_in_place(read):
-    (tune,), _ = read("a.abc", "X:1\nM:3/4\nL:1/4\nK:C\nG|c2 (3d/e/f/|c3|")
-    (back,), _ = read("a.mid", midi_bytes([tune]))
-    assert np.allclose(back.onsets, tune.onsets + 2)
-    assert (back.pitches.tolist(), back.bar, back.pickup) == (tune.pitches.tolist(), 3, 0)
 
 
 def xml_note(step, length, extra=""):

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from repertoire.composing.score import midi_bytes
 from repertoire.errors import Refusal
 from repertoire.reading import read_tunes
 from repertoire.sections import Metric, PaperMetric, bags, compose_b, halve, split, without_variants
@@ -14,7 +15,6 @@ from repertoire.sections.evaluation import METHODS, classify, match
 from repertoire.sections.mahalanobis import learn_transform, principal_axes
 from repertoire.sections.section import sides
 from repertoire.tune import Tune
-from repertoire.writing import midi_bytes
 from tests import needs
 
 SCALE = np.array([60, 62, 64, 65, 67, 69, 71, 72, 74, 76, 77, 79])
@@ -161,7 +161,7 @@ def test_the_command_reports_its_real_candidates_and_composes(tmp_path):
     folder = tmp_path / "tunes"
     folder.mkdir()
     for seed in range(12):
-        (folder / f"reel {seed}.mid").write_bytes(midi_bytes([tune(seed)]))
+        (folder / f"reel {seed}.mid").write_bytes(midi_bytes(tune(seed), [], 120))
     result = json.loads(
         needs.command("sections", folder, "--json", "--plot", tmp_path / "p.svg").stdout
     )
