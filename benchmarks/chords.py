@@ -50,9 +50,8 @@ def plant_is_found(book, rng):
 
 
 def row(measure, figure, target="", met=None):
-    print(
-        f"| {measure} | {figure} | {target} | {'' if met is None else 'met' if met else 'not met'} |"
-    )
+    verdict = "" if met is None else "met" if met else "not met"
+    print(f"| {measure} | {figure} | {target} | {verdict} |")
 
 
 def main():

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 # A log gets a line this often, and none for short work.
 LOG_EVERY_S = 3.0
-NAMES_SHOWN = 40
+NAMES_SHOWN = 100
 
 
 def between(low: int, high: int) -> Callable[[str], int]:

@@ -22,9 +22,9 @@ ABC2MIDI = Path(symusic.__file__).parent / "bin" / "abc2midi"
 BATCH = 100
 # It carries some settings on to the next tune, so a tune that has any is played alone.
 LINGERING = re.compile(r"%%(?!MIDI chordattack)|^[VP]:|\[[VP]:|K:.*(?:=|clef|[+-]8)", re.MULTILINE)
-UNPLAYABLE = "abc2midi cannot play it; check its header, repeats and parts"
+UNPLAYABLE = "it has no notes that abc2midi can play; check its header, repeats and length"
 PATIENCE_S = 5.0
-MAX_CHARACTERS = 200_000
+MAX_CHARACTERS = 50_000
 
 
 def perform(tunes: Sequence[Written], with_symbols: bool = False) -> Iterator[Any]:
@@ -77,9 +77,11 @@ def _run(texts: list[str]) -> list[Any]:
 def _load(path: Path) -> Any:
     try:
         fits = path.stat().st_size < MAX_MEGABYTES << 20
-        return symusic.Score.from_midi(path.read_bytes()) if fits else None
+        midi = symusic.Score.from_midi(path.read_bytes()) if fits else None
     except (OSError, RuntimeError, ValueError):
         return None
+    # When abc2midi gives up within a tune, it leaves a track without notes.
+    return midi if midi is not None and midi.note_num() else None
 
 
 def controls(midi: Any, number: int) -> list[tuple[float, int]]:

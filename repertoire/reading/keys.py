@@ -58,6 +58,6 @@ def find_bar(onsets: Floats) -> float:
 
 def find_pickup(onsets: Floats, bar: float) -> float:
     """For notes that start at time 0, whether or not that is a downbeat."""
-    pickups = np.arange(0.0, min(bar / 2, 4.0), 0.25)
+    pickups = np.arange(0.0, min(bar / 2, 4.0), 0.5)
     accents = [_accent(onsets, bar, pickup) / (CLEARLY if pickup else 1) for pickup in pickups]
     return float(pickups[np.argmax(accents)])

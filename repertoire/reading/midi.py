@@ -33,7 +33,7 @@ def parts_of(midi: Any) -> list[Part]:
             onsets, ends = snap(np.stack([starts, starts + notes["duration"] / midi.tpq]))
             durations = np.maximum(ends - onsets, 1 / 48)
             parts.append(
-                Part(track.name.strip(), onsets, durations, notes["pitch"].astype(np.int64))
+                Part(track.name.strip("\0 "), onsets, durations, notes["pitch"].astype(np.int64))
             )
     if not parts and midi.note_num():
         raise Refusal("it has only drums")
@@ -49,8 +49,8 @@ def read(path: Path) -> Score:
     midi: Any = symusic.Score.from_midi(data[start:])
     parts = parts_of(midi)
     bar, pickup = _metre(midi)
-    # A file that waits before its first note has put that note in its place in the bar.
-    if pickup is None and (bar is None or not any(part.onsets.min() == 0 for part in parts)):
+    # Only a lone tune that starts at once may have lost its pickup; arrangements keep to the grid.
+    if pickup is None and (bar is None or len(parts) != 1 or parts[0].onsets.min() > 0):
         pickup = 0.0
     sharps = midi.key_signatures[0].key if len(midi.key_signatures) else None
     return Score(path.stem, str(path), parts, sharps=sharps, bar=bar, pickup=pickup)
