@@ -77,7 +77,7 @@ def _run(texts: list[str]) -> list[Any]:
 def _load(path: Path) -> Any:
     try:
         fits = path.stat().st_size < MAX_MEGABYTES << 20
-        midi = symusic.Score.from_midi(path.read_bytes()) if fits else None
+        midi: Any = symusic.Score.from_midi(path.read_bytes()) if fits else None
     except (OSError, RuntimeError, ValueError):
         return None
     # When abc2midi gives up within a tune, it leaves a track without notes.
