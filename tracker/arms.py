@@ -9,12 +9,14 @@ import numpy as np
 
 from tracker.blobs import Blob, Found
 from tracker.geometry import Spot, View
+from tracker.gestures import OUT_ABOVE
 from tracker.tracks import Track
 
-SHOULDER_OUT, SHOULDER_DROP = 0.1, 0.2
+SHOULDER_OUT = 0.1
 # An arm is judged by the part of it that is this far from the shoulder, and clear of the trunk.
 ELBOW, FINGERTIPS, TRUNK = 0.2, 0.52, 0.2
-LEAST_ARM = 0.0006
+# The surface that shows an arm is there, and the surface and reach of one that is stretched out.
+LEAST_ARM, WHOLE_ARM, STRETCHED = 0.0015, 0.003, 0.2
 MOST_TURN = math.radians(60)
 
 Lifts = tuple[float | None, float | None]
@@ -30,10 +32,9 @@ def measure_arms(
     cloud, count = found.cloud, len(found.blobs)
     table = np.zeros((4, count), np.float32)
     for track, blob in pairs:
-        top = track.top if track.crouching else track.who.stature
         table[:, blob.index] = (
             1 / track.who.stature,
-            top / track.who.stature - SHOULDER_DROP,
+            track.shoulder / track.who.stature,
             math.cos(track.arms.turn),
             math.sin(track.arms.turn),
         )
@@ -54,13 +55,18 @@ def measure_arms(
     weight = (cloud.area[part] * scale[part] ** 2) * ((length > ELBOW) & (length < FINGERTIPS))
     # Facing the camera, a visitor's own left is the camera's right.
     group = cloud.blob[part] * 2 + (sideways[part] < 0)
-    terms = (weight, weight * out, weight * up, weight * forward)
+    # The hand says most about the arm, and a bag or a wheel by the hip says least.
+    tip = weight * out * out
+    terms = (weight, tip, tip * out, tip * up, tip * forward)
     sums = np.array([np.bincount(group, term, 2 * count) for term in terms]).T.tolist()
     lifts = []
     for track, blob in pairs:
         _follow_turn(track, moments[:, blob.index].tolist(), dt)
         left, right = sums[2 * blob.index : 2 * blob.index + 2]
-        lifts.append((_lift(view, track, 1, *left), _lift(view, track, -1, *right)))
+        whole = not track.headless_s or blob.top_seen is Spot.OUTSIDE
+        lifts.append(
+            (_lift(view, track, 1, *left), _lift(view, track, -1, *right)) if whole else UNSEEN
+        )
     return lifts
 
 
@@ -73,17 +79,19 @@ def _follow_turn(track: Track, moments: list[float], dt: float) -> None:
 
 
 def _lift(
-    view: View, track: Track, side: int, area: float, out: float, up: float, forward: float
+    view: View, track: Track, side: int, area: float, weight: float, *tip: float
 ) -> float | None:
     if abs(track.arms.turn) > MOST_TURN:
         return None
     if area > LEAST_ARM:
-        lift = math.atan2(out, -up) / (math.pi / 2)
-        return None if lift > 1.45 or abs(forward) > 1.0 * math.hypot(out, up) else lift
+        out, up, forward = (total / weight for total in tip)
+        lift, length = math.atan2(out, -up) / (math.pi / 2), math.hypot(out, up)
+        stub = lift > OUT_ABOVE and (area < WHOLE_ARM or out < STRETCHED)
+        return None if stub or abs(forward) > length else lift
     # No arm shows. It is down only if it would have shown.
     eye = view.pose.eye
     way = math.atan2(track.motion.x - eye[0], track.motion.y - eye[1]) - track.arms.turn
-    reach = side * 0.36 * track.who.stature
-    x, y = track.motion.x + reach * math.cos(way), track.motion.y - reach * math.sin(way)
-    level = track.top - SHOULDER_DROP * track.who.stature
-    return 0.0 if view.look(x, y, level, 0.25) is Spot.IN_VIEW else None
+    x, y, level = *track.motion.place, track.shoulder
+    reaches = (side * share * track.who.stature for share in (0.24, 0.32, 0.4))
+    spots = (view.look(x + r * math.cos(way), y - r * math.sin(way), level, 0.25) for r in reaches)
+    return 0.0 if all(spot is Spot.IN_VIEW for spot in spots) else None

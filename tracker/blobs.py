@@ -47,8 +47,10 @@ class Blob:
     @property
     def surely_a_person(self) -> bool:
         """Enough by itself, for something that was not seen to arrive."""
-        whole = self.top_seen is Spot.IN_VIEW and 0.35 < self.fullness < 1.6 and self.top > 0.97
-        head = 0.055 * self.top < self.head_width < 0.7 * self.chest_width
+        # Chairs and clutter are a child's size, so more of a child must show.
+        least = 0.45 if self.top > 1.35 else 0.6
+        whole = self.top_is_true and least < self.fullness < 1.6 and self.top > 0.95
+        head = 0.055 * self.top < self.head_width < min(0.75 * self.chest_width, 0.25)
         return whole and head and self.personlike and 0.16 < self.chest_width / self.top < 0.42
 
 
@@ -140,12 +142,14 @@ def _measure(view: View, cloud: Cloud, spines: Array, bearing: Array) -> list[Bl
     above = (profile.cumsum(axis=1) < CROWN_M2).sum(axis=1)
     tops = np.maximum(TALLEST_M - above * SLICE_M + 0.02, 0.1).astype(np.float32)
     # Bands down from the top: head, neck, chest, the rest.
-    drop = 1 - cloud.z / tops.take(cloud.blob)
+    top = tops.take(cloud.blob)
+    drop = 1 - cloud.z / top
     band = (drop > 0.09).view(np.int8) + (drop > 0.16).view(np.int8) + (drop > 0.45).view(np.int8)
     group = cloud.blob * 4 + band
-    weight = (cloud.area * (near & (aside < np.where(band, 0.45, 0.26)) & (drop > -0.04))).astype(
-        float
-    )
+    weight = (
+        cloud.area
+        * (near & (aside < np.where(band, 0.45, 0.15 * np.maximum(top, 1.1))) & (drop > -0.04))
+    ).astype(float)
     across, along = weight * cloud.across, weight * cloud.along
     terms = (weight, across, along, across * cloud.across, along * cloud.along)
     sums = np.array([np.bincount(group, term, count * 4) for term in terms]).T.reshape(count, 4, 5)

@@ -1,18 +1,18 @@
 """Keeps floor coordinates true: finds them, settles them, and holds them through knocks."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tracker.areas import find_areas
 from tracker.floor import find_floors
 from tracker.geometry import Pose, View
-from tracker.realign import StoredRoom, shift
+from tracker.realign import Fit, StoredRoom, shift
 from wiring.messages import Area, Mount
 
-CHECK_S, RECHECK_S, SEARCH_AGAIN_S = 3.0, 0.2, 10.0
-# A smaller shift is noise. A real one also fits better by this share of the view.
-LEAST_SHIFT_M, LEAST_GAIN = 0.05, 0.02
-MOST_BEYOND, LEAST_AGREEING = 0.06, 0.15
+CHECK_S, RECHECK_S = 3.0, 0.25
+# A smaller shift is noise. A real one also fits better, by this share of the view.
+LEAST_SHIFT_M, LEAST_GAIN = 0.06, 0.01
+MOST_BEYOND = 0.04
 SAME_FLOOR_M = 0.4
 
 
@@ -21,16 +21,19 @@ class Calibration:
     id: str
     pose: Pose
     areas: tuple[Area, ...]
+    # A wall seen square on looks like a floor seen from above, until someone stands in view.
+    rival: Pose | None = None
+    rival_lead_s: float = 0.0
     stored: StoredRoom | None = None  # None until the room has settled
     check_in_s: float = CHECK_S
-    doubts: int = 0  # checks in a row at which the camera seemed to have moved
+    in_doubt: bool = False  # the camera seemed to have moved, and a second look is due
     lost: bool = False
 
     @classmethod
-    def begin(cls, room: View) -> "Calibration":
+    def begin(cls, room: View, rival: Pose | None = None) -> "Calibration":
         """`room` is a first view, without the people who could be told from it."""
         name = hashlib.sha256(repr(room.pose).encode()).hexdigest()[:12]
-        return cls(name, room.pose, find_areas(room))
+        return cls(name, room.pose, find_areas(room), rival)
 
     @property
     def mount(self) -> Mount:
@@ -41,26 +44,44 @@ class Calibration:
         """Fit once more, now that the room has been averaged and walkers have left it."""
         poses = find_floors(room.depth, room.lens)
         self.pose = next((p for p in poses if shift(p, self.pose) < SAME_FLOOR_M), self.pose)
-        self.areas = find_areas(View(room.depth, room.lens, self.pose))
+        self.areas = find_areas(replace(room, pose=self.pose))
         self.stored = StoredRoom(room.depth, room.lens, self.pose)
 
-    def check(self, view: View, room: View) -> bool:
-        """Compare a view with the stored room. True if the pose has changed."""
-        assert self.stored
-        now, fit = self.stored.judge(view), self.stored.nudge(view)
-        if fit.beyond > MOST_BEYOND and self.doubts:
-            fit = self.stored.search(view)
+    def check(self, view: View, room: View) -> None:
+        """Compare a view, and the room as it now is, with the stored room. May change the pose."""
+        stored, second_look = self.stored, self.in_doubt
+        assert stored
+        self.check_in_s, self.in_doubt = CHECK_S, False
+        if self.lost:
+            self._find_again(stored, view)
+            return
+        now = stored.judge(view)
+        fit = stored.search(view) if second_look else stored.nudge(view)
         moved = shift(fit.pose, self.pose) > LEAST_SHIFT_M and fit.merit > now.merit + LEAST_GAIN
-        self.check_in_s = CHECK_S
-        if not moved and now.beyond <= MOST_BEYOND:
-            self.doubts, self.lost = 0, self.lost and now.agrees < 0.5
-            return False
-        self.doubts += 1
-        if self.doubts < 2:
-            self.check_in_s = RECHECK_S
-            return False
-        if moved and fit.beyond <= MOST_BEYOND and fit.agrees > LEAST_AGREEING:
-            self.pose, self.doubts, self.lost = fit.pose, 0, False
-            return True
-        self.check_in_s, self.lost = SEARCH_AGAIN_S, True
-        return False
+        # A crowd can hide the walls from the view, but not from the room.
+        walls_gone = not stored.knows(now) and not stored.knows(stored.judge(room))
+        if not (moved or walls_gone or now.beyond > MOST_BEYOND):
+            return
+        if not second_look:
+            self.check_in_s, self.in_doubt = RECHECK_S, True
+        elif moved and stored.knows(fit):
+            self.pose = fit.pose
+        elif stored.knows(now):
+            # The camera is where it was, and something large has been taken away.
+            self.stored = StoredRoom(room.depth, room.lens, self.pose)
+        elif walls_gone or max(now.beyond, fit.beyond) > MOST_BEYOND or _tilted(now, fit):
+            self.lost = True
+            self._find_again(stored, view)
+
+    def _find_again(self, stored: StoredRoom, view: View) -> None:
+        fit = stored.search(replace(view, pose=stored.pose))
+        if stored.knows(fit) and fit.beyond <= MOST_BEYOND:
+            self.pose, self.lost = fit.pose, False
+            return
+        floors = find_floors(view.depth, view.lens)
+        if floors and all(shift(floor, self.pose) > 2 * LEAST_SHIFT_M for floor in floors):
+            self.pose = floors[0]
+
+
+def _tilted(now: Fit, fit: Fit) -> bool:
+    return fit.agrees > 2 * now.agrees + 0.1

@@ -1,6 +1,6 @@
 """The tracker's core: frames in, visitors and gestures out. No clock, file, socket or thread."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -11,9 +11,9 @@ from tracker.calibration import Calibration
 from tracker.floor import find_floors
 from tracker.frames import Frame, Lens
 from tracker.geometry import Array, View, thin_out
-from tracker.room import NEIGHBOURS, Room
+from tracker.room import Room
 from tracker.stored import Memory, pack, unpack
-from tracker.survey import people_in
+from tracker.survey import lead_of, people_in
 from tracker.tracks import Track
 from wiring.messages import GESTURES_KEPT, Area, Fault, Gesture, Mount, Visitor
 
@@ -21,7 +21,7 @@ FIRST_LOOK_S, LOOK_AGAIN_S, SETTLE_S, LEARN_S = 0.1, 0.5, 3.0, 0.19
 # After a longer gap between frames, or one that runs backwards, time starts anew.
 LONGEST_GAP_S, USUAL_GAP_S = 10.0, 1 / 30
 BLIND_SHARE, FAULT_AFTER_S = 0.005, 1.0
-JOLT_SHARE = 0.08
+CONVINCING_S = 1.0
 
 COVERED = Fault(
     code="covered",
@@ -49,6 +49,10 @@ class Sight:
     areas: tuple[Area, ...] = ()
     faults: tuple[Fault, ...] = ()
     explanations: tuple[str, ...] = ()
+
+
+def _empty(room: Room, view: View) -> View:
+    return replace(view, depth=room.known)
 
 
 class Tracker:
@@ -80,10 +84,16 @@ class Tracker:
         if not (memory.room and memory.calibration):
             return self._sight((NO_FLOOR,) * (memory.watched_s > FAULT_AFTER_S))
         view = View(depth, lens, memory.calibration.pose)
-        found = find_blobs(view, memory.room.foreground(depth), memory.crowd.expected(dt))
+        if self._knocked(memory.calibration, memory.room, view, dt):
+            return self._sight(())
+        foreground = memory.room.foreground(depth)
+        found = find_blobs(view, foreground, memory.crowd.expected(dt))
         pairs = memory.crowd.follow(found.blobs, view, dt)
         gestures, explanations = self._read_arms(view, found, pairs, dt)
-        self._keep_house(view, found, pairs, dt)
+        memory.unlearnt_s += dt
+        if memory.unlearnt_s >= LEARN_S:
+            self._weigh_rival(memory.calibration, view, foreground)
+            self._learn(view, found.mask([blob for t, blob in pairs if t.held], depth.shape))
         return self._sight((), gestures, explanations)
 
     def _tick(self, frame: Frame) -> float:
@@ -96,7 +106,7 @@ class Tracker:
             if memory.calibration:
                 memory.calibration.check_in_s = 0.0
         if frame.lens != memory.lens:
-            memory.room, memory.farthest, memory.watched_s = None, None, 0.0
+            self._look_afresh()
         memory.t, memory.lens = float(frame.t), frame.lens
         return float(dt)
 
@@ -123,7 +133,9 @@ class Tracker:
         people = people_in(view, memory.crowd.tracks)
         memory.room, memory.watched_s = Room.first_seen(view, farthest, people), 0.0
         if not memory.calibration:
-            memory.calibration = Calibration.begin(View(farthest * ~people, lens, view.pose))
+            memory.calibration = Calibration.begin(
+                View(farthest * ~people, lens, view.pose), *poses[1:]
+            )
 
     def _read_arms(
         self, view: View, found: Found, pairs: list[tuple[Track, Blob]], dt: float
@@ -141,26 +153,42 @@ class Tracker:
                 track.who.gestures = (*track.who.gestures, gesture)[-GESTURES_KEPT:]
         return tuple(gestures), tuple(explanations)
 
-    def _keep_house(
-        self, view: View, found: Found, pairs: list[tuple[Track, Blob]], dt: float
-    ) -> None:
-        """The slower chores, one a frame at most."""
+    def _look_afresh(self) -> None:
         memory = self._memory
-        room, calibration = memory.room, memory.calibration
-        assert room
-        assert calibration
-        memory.unlearnt_s += dt
+        memory.room, memory.farthest, memory.watched_s, memory.unlearnt_s = None, None, 0.0, 0.0
+
+    def _knocked(self, calibration: Calibration, room: Room, view: View, dt: float) -> bool:
+        """While true, the frame cannot be trusted, and visitors are held where they were."""
         calibration.check_in_s -= dt
-        if calibration.stored and calibration.check_in_s <= 0:
-            if calibration.check(view, View(room.depth, view.lens, view.pose)):
-                memory.room, memory.watched_s = None, 0.0
-        elif memory.unlearnt_s >= LEARN_S:
-            held = [b for t, b in pairs if t.held]
-            people = cv2.dilate(found.mask(held, view.depth.shape).view(np.uint8), NEIGHBOURS)
-            room.learn(view, people.view(bool), memory.unlearnt_s)
+        jolted = room.jolted(view.depth) and not calibration.in_doubt
+        if calibration.stored and (jolted or calibration.check_in_s <= 0):
+            calibration.check(view, _empty(room, view))
+        if calibration.pose == view.pose and not (jolted and calibration.lost):
+            return calibration.in_doubt
+        self._look_afresh()
+        for track in self._memory.crowd.tracks:
+            track.unsettle()
+        return True
+
+    def _weigh_rival(self, calibration: Calibration, view: View, foreground: Array) -> None:
+        if not calibration.rival:
+            return
+        memory = self._memory
+        calibration.rival_lead_s += memory.unlearnt_s * lead_of(calibration.rival, view, foreground)
+        if calibration.rival_lead_s > CONVINCING_S:
+            memory.calibration = Calibration.begin(replace(view, pose=calibration.rival))
+            memory.crowd.tracks = []
+            self._look_afresh()
+        elif calibration.rival_lead_s < -CONVINCING_S:
+            calibration.rival = None
+
+    def _learn(self, view: View, visitors: Array) -> None:
+        memory = self._memory
+        if memory.room and memory.calibration:
+            memory.room.learn(view, visitors, memory.unlearnt_s)
             memory.unlearnt_s = 0.0
-            if not calibration.stored and memory.watched_s >= SETTLE_S:
-                calibration.settle(View(room.depth * (room.trust > 0.3), view.lens, view.pose))
+            if not memory.calibration.stored and memory.watched_s >= SETTLE_S:
+                memory.calibration.settle(_empty(memory.room, view))
 
     def _sight(
         self,

@@ -41,11 +41,10 @@ class Crowd:
             if blob.index not in taken and blob.personlike and len(self.tracks) < MAX_VISITORS:
                 self.tracks.append(Track.of(blob))
                 pairs.append((self.tracks[-1], blob))
-        for track, blob in pairs:
+        for track, _ in pairs:
             if track.id and track.odd_s > ODD_S:
                 self._sort_out(track)
-            proven = track.likeness > 0.5 and (track.stirred or blob.surely_a_person)
-            if not track.id and track.seen_s >= CONFIRM_S and proven:
+            if not track.id and track.seen_s >= CONFIRM_S and track.likeness > 0.5:
                 self._admit(track)
         return pairs
 
@@ -59,7 +58,7 @@ class Crowd:
             old = min(lost, key=lambda track: math.dist(place, track.motion.place))
             new.who = old.who
             self.tracks = [track for track in self.tracks if track is not old]
-        else:
+        elif new.stirred or new.sureness > 0.5:
             new.who.id = self.last_id = self.last_id % (2**31 - 1) + 1
 
     def _sort_out(self, odd: Track) -> None:

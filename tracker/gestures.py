@@ -31,7 +31,7 @@ QUICK_S = 0.36
 # Nobody moves two arms at quite the same instant.
 TOGETHER_S = 0.15
 # An arm that has only just been seen, or has only just arrived, is not yet at rest.
-REST_S = 0.2
+REST_S, STAY_S = 0.2, 0.09
 
 
 @dataclass(slots=True)
@@ -89,7 +89,13 @@ class Arms:
         if not waited:
             return None, reasons
         under_way = any(a.move is Move.STILL and a.unseen_s < a.swing_s < QUICK_S for a in arms)
-        if max(waited) < TOGETHER_S * (1 + under_way):
+        if max(waited) < TOGETHER_S * (1 + under_way) or min(waited) < STAY_S:
+            return None, reasons
+        for side, arm in zip(SIDES, arms, strict=True):
+            if arm.move is not Move.STILL and arm.rested_s < STAY_S:
+                reasons.append(f"{side} arm {arm.move} but did not stay there")
+                arm.move = Move.STILL
+        if self.left.move is self.right.move is Move.STILL:
             return None, reasons
         gesture = GESTURES[self.left.move, self.right.move]
         reasons.append(f"left arm {self.left.move}, right arm {self.right.move}: {gesture}")

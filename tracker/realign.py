@@ -15,10 +15,10 @@ from tracker.frames import Lens
 from tracker.geometry import Array, Pose, View, rays, slack
 from tracker.planes import normals
 
-SAMPLES = 1200
+SAMPLES, STIFFNESS = 1200, 3000.0
 SEARCH_YAW, SEARCH_PITCH = range(-30, 31, 5), range(-15, 16, 5)
 # The distance within which points are paired, in steps of the sensor's noise, round by round.
-FINE, COARSE = (3, 2, 1), (8, 6, 4, 3, 2, 2, 1, 1)
+FINE, COARSE = (4, 3, 2), (8, 6, 4, 3, 3, 2, 2, 2)
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,16 @@ class StoredRoom:
         farthest = cv2.dilate(self.depth, np.ones((3, 3), np.uint8))
         return np.dstack([points, facing, farthest]).reshape(-1, 7)
 
+    @cached_property
+    def _own(self) -> Fit:
+        return self.judge(View(self.depth, self.lens, self.pose))
+
+    def knows(self, fit: Fit) -> bool:
+        """Does enough agree to be sure that this is the same room, seen the right way round?"""
+        own = self._own
+        walls = own.upright < 0.05 or fit.upright > max(0.2 * own.upright, 0.5 * fit.beyond)
+        return walls and fit.agrees > max(0.2 * own.agrees, fit.beyond)
+
     def judge(self, view: View) -> Fit:
         return self._fit(_sample(view), view.pose, ())
 
@@ -75,8 +85,9 @@ class StoredRoom:
             slopes = np.hstack([np.cross(placed - pose.eye, facing), facing])
             system = slopes.T @ (slopes * weight[:, None])
             # A bracket turns far more readily than it slides, and what is not seen stays put.
-            system += np.diag([1e-3] * 3 + [0.05] * 3) * (weight.sum() + 1)
-            step = np.linalg.solve(system, -slopes.T @ (weight * gap))
+            pull = -slopes.T @ (weight * gap)
+            pull[3:] += STIFFNESS * np.subtract(self.pose.eye, pose.eye)
+            step = np.linalg.solve(system + np.diag([STIFFNESS] * 6), pull)
             pose = Pose.of(_turn(step[:3]) @ np.array(pose.axes), pose.eye + step[3:])
         _, facing, gap, past = self._compare(points, pose)
         agrees = np.maximum(1 - (gap / (leeway * noise)) ** 2, 0)
@@ -85,7 +96,7 @@ class StoredRoom:
         return Fit(pose, *shares)
 
     def _compare(self, points: Array, pose: Pose) -> tuple[Array, Array, Array, Array]:
-        """Each point on the floor's axes; the normal there, its gap from and depth past the room."""
+        """Each point in floor axes, the room's normal there, its gap, and how far past it is."""
         placed = pose.to_floor(points)
         x, y, z = self.pose.to_camera(placed).T
         lens, z = self.lens, np.maximum(z, 0.01)

@@ -16,9 +16,10 @@ from tracker.geometry import Array, Pose, View, floor_rays, slack
 RANGE_M, ANKLE_M = 7.5, 0.12
 # How long a rival must last. Seeing farther proves that the old depth was not the room.
 FARTHER_S, FIRST_S, NEARER_S = 0.3, 1.0, 15.0
+GUESS_S = 0.1
 # Dark and shiny things answer only now and then, so a missing reading counts for little.
 FORGETTING = 0.25
-BEHIND_M = 0.3
+BEHIND_M, JOLT_SHARE = 0.3, 0.1
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -38,6 +39,7 @@ class Room:
     rival: Array
     rival_age: Array
     limit: Array  # anything nearer is not the room
+    matching: float = 0.0
 
     @classmethod
     def first_seen(cls, view: View, farthest: Array, visitors: Array) -> "Room":
@@ -47,23 +49,31 @@ class Room:
         fringe = (cv2.dilate(visitors.view(np.uint8), NEIGHBOURS) > 0) & (beside > behind)
         depth = np.where(visitors | fringe, np.maximum(beside, behind), farthest)
         zeros = np.zeros_like(depth)
-        room = cls(depth, zeros + 0.1, zeros.copy(), zeros, zeros)
+        room = cls(depth, zeros + GUESS_S, zeros.copy(), zeros, zeros)
         room._set_limit(view)
         return room
+
+    @property
+    def known(self) -> Array:
+        """The depth where it has been seen, and not merely guessed."""
+        return np.asarray(self.depth * (self.trust > 2 * GUESS_S))
 
     def foreground(self, depth: Array) -> Array:
         return np.asarray((depth > 0) & (depth < self.limit))
 
-    def seen_through(self, depth: Array) -> float:
-        """The share of the room that has vanished. People can only hide it."""
-        known = self.depth > 0
-        beyond = known & (depth > self.depth + slack(self.depth)) & (self.trust > 0.5)
-        return float(np.count_nonzero(beyond) / max(np.count_nonzero(known), 1))
+    def jolted(self, depth: Array) -> bool:
+        """Does far less of this frame match the room than of the one before?"""
+        sample, room = depth[::4, ::4], self.depth[::4, ::4]
+        seen = sample > 0
+        matches = seen & (np.abs(sample - room) < slack(room) / 2)
+        before = self.matching
+        self.matching = int(np.count_nonzero(matches)) / (int(np.count_nonzero(seen)) + 1)
+        return self.matching < before - JOLT_SHARE
 
     def learn(self, view: View, visitors: Array, seconds: float) -> None:
         depth, margin = view.depth, slack(view.depth)
         seen, change = depth > 0, depth - self.depth
-        free = seen & ~visitors
+        free = seen & (cv2.dilate(visitors.view(np.uint8), NEIGHBOURS) == 0)
         agrees = free & (np.abs(change) < margin)
         differs = free & ~agrees
         steady = differs & (np.abs(depth - self.rival) < margin)

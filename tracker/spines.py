@@ -13,9 +13,9 @@ from tracker.geometry import Array
 
 CELL_M, BLUR_M = 0.06, 0.09
 LEAST_HEAP_M2, LEAST_SUMMIT_M2 = 0.012, 0.005
-LOWEST_HEAD_M = 0.6
+LOWEST_HEAD_M, CHILD_M = 0.6, 1.25
 # A head lies within the first radius of its crown, and little else is as high within the second.
-HEAD_M, CLEAR_M = 0.17, 0.26
+HEAD_RADIUS, CLEAR_RADIUS = 0.1, 0.15
 # As shares of the crown's height, or of its square.
 BROW_DROP, HEAD_DROP, CHEST_DROP, LEAST_HEAD_AREA = 0.07, 0.13, 0.35, 0.0045
 HEADS_APART_M, HEAP_APART_M = 0.28, 0.36
@@ -23,6 +23,7 @@ MOST_SPINES = 96
 
 _BLUR = np.exp(-0.5 * (np.arange(-4, 5) * CELL_M / BLUR_M) ** 2).astype(np.float32)
 _AROUND_HEAP = np.ones((9, 9), np.uint8)
+_AROUND_CHILD = np.ones((3, 3), np.uint8)
 _AROUND_HEAD = np.ones((5, 5), np.uint8)
 
 Place = tuple[float, float]
@@ -46,7 +47,9 @@ def find_spines(points: Array, area: Array, expected: list[Place]) -> Array:
         row, column = np.divmod(best, columns)
         return best, ((np.array([column, row]).T + corner + 0.5) * CELL_M).astype(np.float32)
 
-    highest = np.maximum(cv2.dilate(height, _AROUND_HEAD), LOWEST_HEAD_M)
+    # A child's head may be very near to a grown-up's arm, and below it.
+    highest = np.maximum(cv2.dilate(height, _AROUND_CHILD), LOWEST_HEAD_M)
+    np.copyto(highest, cv2.dilate(height, _AROUND_HEAD), where=height > CHILD_M)
     summits, crowns = places(np.flatnonzero((height >= highest) & (heap > LEAST_SUMMIT_M2)))
     peaks = np.flatnonzero(heap >= np.maximum(cv2.dilate(heap, _AROUND_HEAP), LEAST_HEAP_M2))
     spines: list[Place] = []
@@ -69,13 +72,16 @@ def _add(spines: list[Place], places: list[Place], apart: float) -> None:
 def _heads(points: Array, area: Array, crowns: Array, tops: Array) -> list[Place]:
     """The centres of those summits that are heads, and not hands, shoulders or edges."""
     count = len(crowns)
-    close = np.abs(points[0] - crowns[:, :1]) < CLEAR_M
-    close &= np.abs(points[1] - crowns[:, 1:]) < CLEAR_M
+    clear = CLEAR_RADIUS * np.maximum(tops, 1.1)[:, None]
+    close = np.abs(points[0] - crowns[:, :1]) < clear
+    close &= np.abs(points[1] - crowns[:, 1:]) < clear
     close &= points[2] > (tops * (1 - CHEST_DROP))[:, None]
     summit, point = np.divmod(np.flatnonzero(close), len(area))
     x, y, z = points.take(point, axis=1)
     weight = area.take(point)
-    inner = np.hypot(x - crowns[:, 0].take(summit), y - crowns[:, 1].take(summit)) < HEAD_M
+    inner = np.hypot(x - crowns[:, 0].take(summit), y - crowns[:, 1].take(summit)) < (
+        HEAD_RADIUS / CLEAR_RADIUS * clear
+    ).take(summit)
     drop = 1 - z / tops.take(summit)
     head, high = weight * (inner & (drop < HEAD_DROP)), drop < BROW_DROP
     terms = (head, head * x, head * y, weight * (high & ~inner), weight * (inner & ~high))

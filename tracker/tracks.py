@@ -35,6 +35,7 @@ class Track:
     who: Identity
     motion: Motion
     top: float
+    first_seen: tuple[float, float]
     last_seen: tuple[float, float]
     last_sure: tuple[float, float]  # where their height last bore out who they are
     rest: tuple[float, float, float]  # where they last stirred, and the top then
@@ -43,10 +44,12 @@ class Track:
     missing_s: float = 0.0  # unseen, with nothing to hide behind
     headless_s: float = 0.0
     guessed_m: float = 0.0
+    pace: float = 0.0  # their speed when their head last showed
     still_s: float = 0.0
     odd_s: float = 0.0  # with a height that is not their stature, and came about unseen
     likeness: float = 0.0  # to a person, from 0 to 1
-    stirred: bool = False
+    sureness: float = 0.0  # the same by the stricter test
+    travelled_m: float = 0.0  # at most, from where they were first seen
     gone: bool = False  # out of the picture
     crouching: bool = False
     arms: Arms = field(default_factory=Arms)
@@ -54,18 +57,30 @@ class Track:
     @classmethod
     def of(cls, blob: Blob) -> "Track":
         place = blob.x, blob.y
-        return cls(Identity(blob.top), Motion(*place), blob.top, place, place, (*place, blob.top))
+        return cls(
+            Identity(blob.top), Motion(*place), blob.top, place, place, place, (*place, blob.top)
+        )
 
     @property
     def id(self) -> int:
         return self.who.id
 
     @property
+    def shoulder(self) -> float:
+        return min(self.top, self.who.stature) - 0.2 * self.who.stature
+
+    @property
     def held(self) -> bool:
         """Must the room be kept from learning them?"""
         if not self.id:
             return self.likeness > 0.15 and self.seen_s < 2
-        return self.still_s < (MOTIONLESS_S if self.likeness > 0.15 else FURNITURE_S)
+        person = self.sureness > 0.25 or (self.likeness > 0.25 and self.travelled_m > 0.6)
+        return self.still_s < (MOTIONLESS_S if person else FURNITURE_S)
+
+    @property
+    def stirred(self) -> bool:
+        """Have they moved by more than the sensor's noise at that distance?"""
+        return self.travelled_m > 0.08 + 0.006 * (self.motion.x**2 + self.motion.y**2)
 
     @property
     def reported(self) -> bool:
@@ -124,10 +139,12 @@ class Track:
         elif blob.top > self.top and self.who.measured_s < 0.2:
             self.top = self.who.stature = blob.top
         if blob.top_seen is not Spot.HIDDEN or not self.id:
-            self.likeness += (blob.personlike - self.likeness) * dt / min(self.seen_s, 3 + dt)
+            share = dt / min(self.seen_s, 3 + dt)
+            self.likeness += (blob.personlike - self.likeness) * share
+            self.sureness += (blob.surely_a_person - self.sureness) * share
+        self.travelled_m = max(self.travelled_m, math.dist(self.first_seen, self.last_seen))
         self.still_s += dt
         if math.dist(self.rest, now := (*self.last_seen, self.top)) > STIR_M:
-            self.stirred |= math.dist(self.rest[:2], self.last_seen) > 0.7 * STIR_M
             self.rest, self.still_s = now, 0.0
 
     def _measure(self, blob: Blob, dt: float) -> None:
@@ -142,7 +159,7 @@ class Track:
         else:
             self.last_sure = self.last_seen
         self.top += (blob.top - self.top) * min(1, dt / 0.08)
-        self.headless_s = 0.0
+        self.headless_s, self.pace = 0.0, self.motion.speed
         if blob.headed and blob.top_is_true:
             who.measured_s += dt
             # Nobody walks while crouching, so a wheelchair has a stature of its own.
@@ -158,7 +175,7 @@ class Track:
         """Go on unseen. False when it is time to forget them."""
         motion = self.motion
         self.unseen_s += dt
-        self.guessed_m += motion.speed * dt
+        self.guessed_m += max(motion.speed, self.pace) * dt
         spot = view.look(motion.x, motion.y, 0.7 * self.top)
         self.gone |= spot is Spot.OUTSIDE
         if spot is Spot.IN_VIEW and self.id and self._hide(view):
@@ -184,7 +201,11 @@ class Track:
                 return True
         return False
 
+    def unsettle(self) -> None:
+        """The camera has moved, so they may be some way from here, and their arms mean nothing."""
+        self.motion, self.arms = Motion(*self.motion.place, doubt=(0.05, 0.0, 1.0)), Arms()
+
     def interrupt(self) -> None:
         """After a gap in the frames they are silent, until they are found where they were."""
-        self.motion.slow(0.0)
-        self.missing_s, self.arms = 2 * IN_PLAIN_VIEW_S, Arms()
+        self.unsettle()
+        self.missing_s = 2 * IN_PLAIN_VIEW_S
