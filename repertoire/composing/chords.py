@@ -17,6 +17,8 @@ HOLDING = 0.3
 CLASH = np.array([-0.8, -1.6, -2.6, -3.0])
 # Log odds for each chord tone that the melody's key lacks, and for a chord without a third.
 FOREIGN, HOLLOW = -2.5, -1.5
+# Log odds for each quarter note of a long note that is the chord's root: phrases rest there.
+RESTING, LONG = 0.5, 2.0
 # Pieces like to begin on the tonic chord, and must end on it unless the melody forbids.
 OPENING, CLOSING = 2.0, 5.0
 
@@ -51,8 +53,9 @@ def harmonise(style: Style, tune: Tune) -> list[Held]:
     overlaps = np.minimum(ends, starts[:, None] + slot) - np.maximum(tune.onsets, starts[:, None])
     degrees = (tune.pitches - tune.tonic) % 12
     clashes = CLASH[Corpus.of([tune]).accents, None] * ~tones.T[degrees]
+    rests = (tune.durations[:, None] >= LONG) & (degrees[:, None] == [c.root for c in chords])
     foreign = ~np.isin(range(12), [*tune.scale, *degrees])
-    fits = overlaps.clip(0) @ clashes + FOREIGN * (tones & foreign).sum(axis=1)
+    fits = overlaps.clip(0) @ (clashes + RESTING * rests) + FOREIGN * (tones & foreign).sum(axis=1)
     fits += [HOLLOW * (chord.quality not in ("", "m", "dim")) for chord in chords]
     fits[0, 0] += OPENING
     fits[int((tune.onsets[-1] + 1e-6) // slot - first) :, 0] += CLOSING

@@ -76,6 +76,7 @@ def test_viterbi_keeps_the_melody_and_adds_chords(tmp_path):
         ("compose --style book.abc --midi a.mid", "is not a style"),
         ("compose --style folk --tune book.abc --midi book.abc", "also the input"),
         ("compose --style folk --tune empty --midi a.mid", "holds no tune"),
+        ("compose --style folk --midi .", "is not a file"),
         ("classify empty --style folk", "No tune"),
     ],
 )
