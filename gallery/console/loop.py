@@ -23,14 +23,11 @@ async def run(hub: Hub, browsers: Browsers) -> None:
         held.clear()
 
     def receive() -> None:
-        # A snapshot is whole, so only each sender's newest needs decoding. A picture is not
-        # repeated, though, so none is skipped while someone looks at them.
+        # A snapshot is whole, so only each sender's newest needs decoding.
         for datagram in drain(service.link):
             held[origin(datagram)] = datagram
-            if len(held) > MOST_HELD or hub.watching:
+            if len(held) > MOST_HELD:
                 release()
-        if hub.watching:
-            hub.turn()
 
     loop.add_reader(service.link, receive)
     try:

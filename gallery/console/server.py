@@ -4,6 +4,7 @@ import asyncio
 import errno
 import logging
 import os
+import sys
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -20,6 +21,8 @@ from wiring.settings.layers import check
 
 # Whatever browsers ask of it, the processes that make notes come first.
 NICENESS = 5
+# A download is made on a thread, which must hand back quickly when a token moves.
+SWITCH_S = 0.0005
 
 
 def _secret(hub: Hub) -> str:
@@ -71,6 +74,7 @@ async def serve(service: Service, port: int | None) -> None:
     key = f"#pair={guard.secret}" if guard.secret and "JOURNAL_STREAM" not in os.environ else ""
     print(f"Console: {pairing.address(host, port)}{key}", flush=True)
     os.nice(NICENESS)
+    sys.setswitchinterval(SWITCH_S)
     async with asyncio.TaskGroup() as group:
         chores = [group.create_task(chore) for chore in (hub.keeper.run(), webhook.run(hub))]
         await loop.run(hub, browsers)

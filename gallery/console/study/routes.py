@@ -3,7 +3,7 @@
 import asyncio
 import random
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -14,7 +14,7 @@ from pydantic import Field
 from gallery.console.answers import download, given
 from gallery.console.hub import Hub
 from gallery.console.stored import Strict
-from gallery.console.study import export
+from gallery.console.study import export, plot
 from gallery.console.study.sitting import (
     BACKGROUNDS,
     MOST_MARKS,
@@ -31,7 +31,6 @@ from wiring.problem import Problem
 
 T = TypeVar("T")
 TrialNumber = Annotated[int, Field(ge=0, lt=len(TEMPOS) + len(BACKGROUNDS))]
-PICTURES = {"png": "image/png", "pdf": "application/pdf"}
 
 
 class Start(Strict):
@@ -57,12 +56,6 @@ def _now() -> str:
     return datetime.now().astimezone().isoformat(timespec="milliseconds")
 
 
-def _plot(sittings: Sequence[Sitting], kind: str) -> bytes:
-    from gallery.console.study.plot import draw
-
-    return draw(sittings, kind)
-
-
 class Study:
     def __init__(self, hub: Hub) -> None:
         self._hub, self._folder = hub, hub.service.state / "study"
@@ -77,7 +70,7 @@ class Study:
             web.post(f"{one}/finish", self.finish),
             web.get("/api/study", self.summary),
             web.get(f"/api/study/{{table:{'|'.join(export.TABLES)}}}.csv", self.csv),
-            web.get(f"/api/study/plot.{{kind:{'|'.join(PICTURES)}}}", self.plot),
+            web.get("/api/study/plot.svg", self.picture),
         ]
 
     def _path(self, id: str) -> Path:
@@ -168,7 +161,6 @@ class Study:
         data = await self._over_all(lambda sittings, _: export.table(name, sittings))
         return download(f"{name}.csv", "text/csv", data)
 
-    async def plot(self, request: web.Request) -> web.Response:
-        kind = request.match_info["kind"]
-        data = await self._over_all(lambda sittings, _: _plot(sittings, kind))
-        return download(f"study.{kind}", PICTURES[kind], data)
+    async def picture(self, _: web.Request) -> web.Response:
+        data = await self._over_all(lambda sittings, _: plot.draw(sittings))
+        return download("study.svg", "image/svg+xml", data)

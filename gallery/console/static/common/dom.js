@@ -33,7 +33,10 @@ export function draggable(element, { grab, move, drop }) {
     element.setPointerCapture(pointer);
     grab(event);
   });
-  element.addEventListener("pointermove", (event) => event.pointerId === pointer && move(event));
+  // The first, where a browser has it, does not wait for the next frame.
+  for (const kind of ["pointerrawupdate", "pointermove"]) {
+    element.addEventListener(kind, (event) => event.pointerId === pointer && move(event));
+  }
   element.addEventListener("lostpointercapture", (event) => {
     if (event.pointerId !== pointer) return;
     pointer = null;

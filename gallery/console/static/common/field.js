@@ -44,7 +44,7 @@ function paintDots(pen, triangle) {
       const wave = Math.cos(((rows - b) * Math.PI) / 2);
       const radius = gap * 0.095 * (1 + 1.15 * redundancy * wave + 2.3 * entropy * size);
       const tint = [0, 1, 2].map((i) => weights.reduce((sum, w, k) => sum + w * TINTS[k][i], 0));
-      pen.fillStyle = rgb(tint, 0.14 + 0.72 * Math.max(...weights) ** 1.5);
+      pen.fillStyle = rgb(tint, 0.26 + 0.7 * Math.max(...weights) ** 1.5);
       pen.beginPath();
       pen.arc(x + stray * dx, y + stray * dy, Math.max(radius, 0.5), 0, 2 * Math.PI);
       pen.fill();
@@ -62,7 +62,7 @@ export function paintField(pen, triangle) {
   corners.forEach((corner, i) => {
     pen.fillStyle = pen.createRadialGradient(...corner, 0, ...corner, side * 0.72);
     for (const at of [0, 0.25, 0.5, 0.75, 1]) {
-      pen.fillStyle.addColorStop(at, rgb(TINTS[i], 0.36 * (1 - at) ** 2));
+      pen.fillStyle.addColorStop(at, rgb(TINTS[i], 0.42 * (1 - at) ** 2));
     }
     pen.fill();
   });

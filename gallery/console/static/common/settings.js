@@ -7,7 +7,7 @@ import { Control } from "./control.js";
 const SETTLE_MS = 800;
 
 function bind(live, slot) {
-  const { setting: name, key } = slot.dataset;
+  const { setting: name, example = "", ...own } = slot.dataset;
   const isPort = name === "sound.midi_port";
   let settling = null;
   const send = oneAtATime(async (value) => {
@@ -21,12 +21,12 @@ function bind(live, slot) {
       }, SETTLE_MS);
     }
   });
-  const about = { ...live.parts.controls[name], key, ...(isPort && { kind: "choice" }) };
+  const about = { ...live.parts.controls[name], ...own, ...(isPort && { kind: "choice" }) };
   const control = new Control(name, about, (value) => {
     settling ??= 0;
     send(value);
   });
-  control.input.placeholder = slot.dataset.example ?? "";
+  control.input.placeholder = example;
 
   function show() {
     const { value, kind, choices } = live.parts.controls[name];

@@ -27,7 +27,8 @@ export class Drawing {
     const { unit, bounds, grid, camera } = frame(this.plan, [...floor, ...layout.corners, ...layout.masks.flat()]);
     Object.assign(this, { unit, bounds });
     this.#placers = [];
-    this.corners = layout.corners.map((corner, i) => this.#corner(corner, CORNERS[i], names));
+    const [, level] = middle(layout.corners);
+    this.corners = layout.corners.map((at, i) => this.#corner(at, CORNERS[i], names, at[1] < level));
     this.plan.replaceChildren(
       ...LAYERS.flatMap((layer) => shapes.filter(({ kind }) => kind === layer)).map(
         ({ kind, points }) => svg("polygon", { class: kind, points: outline(points) }),
@@ -67,9 +68,9 @@ export class Drawing {
     return pin;
   }
 
-  #corner(point, name, names) {
+  #corner(point, name, names, upper) {
     const spot = svg("circle", { class: "spot", r: 0.7 * this.unit });
-    const label = caption(names[name], [0, 1.6 * this.unit], this.unit);
+    const label = caption(names[name], [0, (upper ? -1.5 : 1.6) * this.unit], this.unit);
     return this.#movable(this.#pin(`handle ${name}`, () => point, spot, label), [point], names[name]);
   }
 

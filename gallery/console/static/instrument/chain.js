@@ -5,7 +5,7 @@ import { $, html, write } from "../common/dom.js";
 const MEASURES = {
   entropy: "Entropy rate",
   redundancy: "Redundancy",
-  pir: "Predictive information",
+  pir: "PIR",
 };
 
 const rows = Object.entries(MEASURES).map(([name, label]) =>

@@ -14,6 +14,7 @@ function draw(corners, names) {
   const { unit, bounds, grid, camera } = frame($("#plan"), corners);
   const seen = corners.map(facingCamera);
   const offsets = seen.map(([x, y]) => `M0 ${y}H${x}`).join("");
+  const level = seen.reduce((sum, [, y]) => sum + y / 3, 0);
   const middle = ([a, b]) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
   $("#plan").replaceChildren(
     grid,
@@ -23,7 +24,7 @@ function draw(corners, names) {
     ...sides(seen).map((side) => caption(metres(length(side)), middle(side), unit, "length")),
     ...seen.flatMap(([cx, cy], i) => [
       svg("circle", { class: `spot ${CORNERS[i]}`, cx, cy, r: unit / 2.5 }),
-      caption(names[CORNERS[i]], [cx, cy + 1.2 * unit], unit, CORNERS[i]),
+      caption(names[CORNERS[i]], [cx, cy + (cy < level ? -1.1 : 1.2) * unit], unit, CORNERS[i]),
     ]),
   );
 }

@@ -11,8 +11,8 @@ import { orientation } from "../common/triangle.js";
 import { kiosk } from "./kiosk.js";
 
 // With one of these faults, an invitation would be a promise that the room cannot keep.
-const SILENCING = /silent|starting|camera|muted|sound/;
-const WEEK_MS = 6 * 86400e3;
+const SILENCING = /silent|starting|no_camera|covered|no_floor|no_sound|muted/;
+const SIX_DAYS_MS = 6 * 86400e3;
 
 const glows = {};
 Object.keys(GESTURES).forEach((name, at, all) => {
@@ -31,7 +31,7 @@ const crowd = new Crowd(stage, (gesture, { voice }) => {
 function opening({ opens }, { language, room }) {
   if (!opens) return "";
   const when = new Date(opens);
-  const far = when - Date.now() > WEEK_MS && { day: "numeric", month: "long" };
+  const far = when - Date.now() > SIX_DAYS_MS && { day: "numeric", month: "long" };
   const format = { weekday: "long", hour: "numeric", minute: "2-digit", ...far };
   return room.opens.replace("{when}", when.toLocaleString(language, format));
 }

@@ -1,0 +1,104 @@
+"""The health address, the one sentence and the webhook, from a real console."""
+
+import http.server
+import json
+import signal
+import socket
+import threading
+from datetime import date, timedelta
+
+import pytest
+
+from gallery.console.visits import Day, Totals
+from tests.gallery.console.rig import Gallery, voice
+from tests.needs import command
+from tests.waiting import private_config, until
+from wiring.messages import Fault
+from wiring.settings.network import endpoint
+
+UNPLUGGED = Fault(code="no_camera", sentence="Plug the camera in.")
+
+
+def test_health_is_200_when_well_and_503_with_the_cause_when_not(gallery):
+    until(lambda: gallery.ask("GET", "/health")[0] == 200)
+    assert gallery.health["sentence"] == "All is well."
+    gallery.tracker.says = [UNPLUGGED]
+    until(lambda: gallery.health["sentence"] == UNPLUGGED.sentence)
+    assert gallery.ask("GET", "/health")[0] == 503
+
+
+@pytest.mark.parametrize("change", [{"sound_mute": True}, {"sound_volume": 0}])
+def test_left_muted_is_a_fault(gallery, change):
+    gallery.change(**change)
+    until(lambda: gallery.codes == ["muted"])
+
+
+def test_junk_on_its_osc_port_is_counted(gallery):
+    before = gallery.health["processes"]["console"]["dropped"]
+    with socket.socket(type=socket.SOCK_DGRAM) as link:
+        link.sendto(b"junk", endpoint(gallery.network.console))
+    until(lambda: gallery.health["processes"]["console"]["dropped"] > before)
+
+
+def test_a_process_that_is_frozen_or_killed_is_named(tmp_path):
+    with Gallery(tmp_path, real=["mapper"]) as gallery:
+        mapper = gallery.started().processes["mapper"]
+        mapper.send_signal(signal.SIGSTOP)
+        until(lambda: "The mapper has stopped or frozen" in gallery.health["sentence"])
+        mapper.send_signal(signal.SIGCONT)
+        until(lambda: gallery.health["well"])
+        mapper.kill()
+        until(lambda: gallery.codes == ["mapper_silent"])
+
+
+def test_a_day_with_no_visitor_is_a_fault_until_one_comes_and_totals_last(tmp_path):
+    yesterday = date.today() - timedelta(days=1)
+    with Gallery(tmp_path) as gallery:
+        gallery.stop("console")
+        totals = Totals(days={yesterday: Day(watched_s=8 * 3600)})
+        (gallery.state / "visits.json").write_text(totals.model_dump_json())
+        gallery.start_console()
+        until(lambda: gallery.codes == ["no_visitors"])
+        gallery.mapper.says = [voice(1), voice(2, kind="token")]
+        until(lambda: gallery.health["well"])
+        assert f'"{date.today()}",1,' in gallery.ask("GET", "/api/visits.csv")[1].decode()
+        gallery.stop("console")
+    totals = Totals.model_validate_json((gallery.state / "visits.json").read_text())
+    assert [day.visits for day in totals.days.values()] == [0, 1]
+
+
+def test_the_webhook_is_tried_again_and_hears_of_the_end_after_a_restart(tmp_path):
+    posts = []
+
+    class Hook(http.server.BaseHTTPRequestHandler):
+        def do_POST(self):
+            post = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            posts.extend([post] * (post["code"] == UNPLUGGED.code))
+            self.send_response(500 if len(posts) == 1 else 204)
+            self.end_headers()
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Hook) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        alerts = f'[alerts]\nwebhook = "http://127.0.0.1:{server.server_port}/hook"\nafter = 1'
+        with Gallery(tmp_path, alerts) as gallery:
+            gallery.tracker.says = [UNPLUGGED]
+            told = gallery.state / "alerts.json"
+            until(lambda: told.exists() and UNPLUGGED.code in told.read_text())
+            gallery.stop("console")
+            gallery.tracker.says = []
+            gallery.start_console()
+            until(lambda: len(posts) == 3)
+        server.shutdown()
+    assert [post["event"] for post in posts] == ["fault", "fault", "recovered"]
+    assert all(UNPLUGGED.sentence in post["text"] for post in posts)
+
+
+def test_a_taken_port_or_a_second_copy_is_one_line_and_harms_nothing(gallery, tmp_path):
+    config = private_config(tmp_path)
+    for state, named in ((tmp_path, "is taken"), (gallery.state, "already running")):
+        second = command(
+            "console", "--port", gallery.port, "--state-dir", state, "--config", config
+        )
+        assert (second.returncode, second.stdout, second.stderr.count("\n")) == (1, "", 1)
+        assert named in second.stderr
+    until(lambda: gallery.health["well"])
