@@ -144,9 +144,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seconds", type=float, default=14, help="the length of each of six runs")
     seconds = parser.parse_args().seconds
-    print(
-        "| Machine | Priority | Jitter p99, ms | isobar | Ratio | Target | | Drift, ms | isobar |"
-    )
+    print("| Load | Priority | Jitter p99, ms | isobar | Ratio | Target | | Drift, ms | isobar |")
     print("|---|---|---|---|---|---|---|---|---|")
     costs = []
     for load, cores in (("idle", 0), ("all cores busy", os.cpu_count())):
@@ -160,7 +158,7 @@ def main():
                 priority = "real-time" if granted else "refused" if real_time else "ordinary"
                 print(
                     f"| {load} | {priority} | {jitter(mine):.2f} | {jitter(theirs):.2f} "
-                    f"| {ratio:.2f} | {target} | {'met' if ratio <= target else 'not met'} "
+                    f"| {ratio:.3f} | {target} | {'met' if ratio <= target else 'not met'} "
                     f"| {drift(mine):+.2f} | {drift(theirs):+.2f} |",
                     flush=True,
                 )

@@ -1,23 +1,16 @@
 """Which pitches a voice may use. Knows nothing of chains or time."""
 
 from generator.synth import KIT
+from repertoire.tune import MODES, pitch_class
 from wiring.settings.music import Music
 
 STEPS = {
     "pentatonic": (0, 2, 4, 7, 9),
     "minor pentatonic": (0, 3, 5, 7, 10),
-    "major": (0, 2, 4, 5, 7, 9, 11),
-    "dorian": (0, 2, 3, 5, 7, 9, 10),
-    "phrygian": (0, 1, 3, 5, 7, 8, 10),
-    "lydian": (0, 2, 4, 6, 7, 9, 11),
-    "mixolydian": (0, 2, 4, 5, 7, 9, 10),
-    "minor": (0, 2, 3, 5, 7, 8, 10),
-    "locrian": (0, 1, 3, 5, 6, 8, 10),
+    **MODES,
     "harmonic minor": (0, 2, 3, 5, 7, 8, 11),
     "chromatic": tuple(range(12)),
 }
-LETTERS = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
-ACCIDENTALS = {"": 0, "#": 1, "b": -1}
 MIDDLE = 65
 FIFTH = 7
 # Neither mud nor shrill, and then the whole piano for a scale too sparse to fit that.
@@ -29,7 +22,7 @@ def is_drums(music: Music) -> bool:
 
 
 def pitch_classes(music: Music) -> set[int]:
-    tonic = LETTERS[music.key[0]] + ACCIDENTALS[music.key[1:]]
+    tonic = pitch_class(music.key)
     return {(tonic + step) % 12 for step in STEPS.get(music.scale, music.own_scale)}
 
 

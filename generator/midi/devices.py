@@ -4,6 +4,7 @@ This is native code that can hang or crash, so only the player's process runs it
 """
 
 import importlib.util
+import os
 import time
 from collections import deque
 from contextlib import suppress
@@ -47,7 +48,7 @@ def _client(kind: str, system: str, name: str) -> Any:
         raise Unavailable(NOT_BUILT.format(system))
     try:
         if system == "jack":
-            jack.join(rtmidi._rtmidi.__file__)
+            jack.knock(rtmidi._rtmidi.__file__)
         return getattr(rtmidi, kind)(apis[0], name)
     except (ConnectionError, rtmidi.RtMidiError):
         raise Unavailable(NO_SYSTEM[system]) from None
@@ -67,14 +68,20 @@ class Port:
     def __init__(self, system: str, wanted: str = "", virtual: bool = False) -> None:
         self._system, self._wanted, self._virtual = system, wanted, virtual
         self._client: Any = None
+        self._lines: set[int] = set()
         self.name: str | None = None  # while it is open
         self.offered: list[str] = []
         self.trouble: str | None = None
 
     def look(self) -> bool:
         """Follow ports as they come and go. True when it has just opened one."""
+        if jack.hung_up(self._lines):
+            os._exit(1)  # the library can neither leave a dead server cleanly nor join the next
         try:
-            self._client = self._client or _client(self.kind, self._system, self.client_name)
+            if not self._client:
+                before = jack.sockets()
+                self._client = _client(self.kind, self._system, self.client_name)
+                self._lines = jack.sockets() - before if self._system == "jack" else set()
             opened = self._find()
         except Unavailable as cause:
             self.trouble = str(cause) if self._wanted or self._virtual else None

@@ -1,16 +1,16 @@
 """Knows whether a JACK server is there, which RtMidi does badly.
 
 It goes on listing a dead server's ports, and loses 16 kB with each try to join an absent one.
+Keeping a client of our own would tell us, but in JACK 2 a process's second client can stay mute
+if another program leaves just as it joins.
 """
 
-import atexit
 import ctypes
-import os
+import select
 from functools import cache
+from pathlib import Path
 
 NO_START_SERVER = 1
-# The library cannot join a new server while clients of the old one exist, so the process ends.
-_LEAVE = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(lambda _: os._exit(1))
 
 
 @cache
@@ -22,11 +22,22 @@ def _library(rtmidi_file: str) -> ctypes.CDLL:
 
 
 @cache
-def join(rtmidi_file: str) -> None:
-    """Tie this process's life to the server's. Raises ConnectionError while there is none."""
+def knock(rtmidi_file: str) -> None:
+    """Raises ConnectionError until a server has answered."""
     jack = _library(rtmidi_file)
     client = ctypes.c_void_p(jack.jack_client_open(b"melody-triangle", NO_START_SERVER, None))
     if not client:
         raise ConnectionError
-    jack.jack_on_shutdown(client, _LEAVE, None)
-    atexit.register(jack.jack_client_close, client)
+    jack.jack_client_close(client)
+
+
+def sockets() -> set[int]:
+    """Those that making a client adds are its lines to the server."""
+    return {int(path.name) for path in Path("/dev/fd").iterdir() if path.is_socket()}
+
+
+def hung_up(lines: set[int]) -> bool:
+    watch = select.poll()
+    for line in lines:
+        watch.register(line, select.POLLHUP)
+    return bool(watch.poll(0))

@@ -29,32 +29,32 @@ LOOK_TAKES_S = 0.002
 REPORT_S = 0.5
 
 
-def ask_for_real_time() -> bool:
+def ask_for_real_time() -> None:
     if sys.platform == "linux":
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(PRIORITY))
-            return True
-    return False
 
 
 class Player:
     def __init__(self, system: str, port: str, virtual: bool, clock_port: str | None) -> None:
-        self._named = Port(system, port)
-        self._outputs = [Port(system, virtual=True), self._named] if virtual else [self._named]
+        self._outputs = [Port(system, virtual=True)] if virtual else []
+        if port or not virtual:
+            self._outputs.append(Port(system, port))
         self._clock = None if clock_port is None else ClockPort(system, clock_port)
         self._schedule = Schedule(ALL_ON)
         self._looked = self._look_at = self._report_at = 0.0
         self._reported: dict[str, Any] = {}
 
     def run(self) -> None:
+        ask_for_real_time()
         self._look(time.monotonic())
-        real_time, unread = ask_for_real_time(), b""
+        unread = b""
         while True:
             self._send(self._schedule.due(time.monotonic()))
             now = time.monotonic()
             if now >= self._look_at and self._schedule.deadline - now > LOOK_TAKES_S:
                 self._look(now)
-            self._report(now, real_time)
+            self._report(now)
             wake = min(self._schedule.deadline, max(self._look_at, now + LOOK_TAKES_S))
             if select.select([0], [], [], max(wake - time.monotonic(), 0))[0]:
                 if not (more := os.read(0, 2**16)):
@@ -89,9 +89,9 @@ class Player:
 
     def _look(self, now: float) -> None:
         signal.alarm(HUNG_S)
-        if now - self._looked > BLIND_S:
-            self._named.disconnect()
         for port in self._outputs:
+            if now - self._looked > BLIND_S:
+                port.disconnect()
             if port.look():
                 self._schedule.start_anew()
                 for message in all_sound_off():
@@ -99,16 +99,16 @@ class Player:
         if self._clock:
             self._clock.look()
         self._looked = time.monotonic()
-        self._look_at = self._looked + (LOOK_S if self._named.name or self._clock else SEARCH_S)
+        in_use = self._clock or all(port.name for port in self._outputs)
+        self._look_at = self._looked + (LOOK_S if in_use else SEARCH_S)
 
-    def _report(self, now: float, real_time: bool) -> None:
+    def _report(self, now: float) -> None:
         clock = self._clock
         report = {
             "open": [port.name for port in self._outputs if port.name],
-            "offered": self._named.offered,
+            "offered": self._outputs[0].offered,
             "trouble": next((port.trouble for port in self._outputs if port.trouble), None),
             "clock_trouble": clock.trouble if clock else None,
-            "real_time": real_time,
             "clock": [clock.heard.popleft() for _ in range(len(clock.heard))] if clock else [],
         }
         if report != self._reported or now >= self._report_at:

@@ -177,7 +177,7 @@ def test_one_generator_follows_the_clock_that_another_sends(jack, tmp_path):
         leader.start()
         follower.voices = [voice()]
         source = jack.port("Melody Triangle:Melody Triangle")
-        follower.start()
+        follower.start().until(lambda: follower.playing.ports)
         jack.connect(source, "clockwatch:input")
         jack.connect(source, jack.port("Melody Triangle clock:"))
         follower.until(lambda: abs(gap_ms(follower) - 150) < 3 and struck(notes()))
