@@ -8,7 +8,7 @@ import sys
 from wiring.problem import Problem
 
 # Someone who types 2.59 for log2 6 means the edge.
-TYPED_ROUNDING = 0.0051
+TYPED_ROUNDING = 0.006
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

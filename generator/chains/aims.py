@@ -41,9 +41,16 @@ def counting_error(at: Slopes) -> tuple[Floats, Floats]:
     return error, move / (2 * HEARD_NOTES * error)[..., None, None]
 
 
-def dullness(symbols: int) -> Floats:
-    """A cost for each transition: for repeating a note, and a little for using a high symbol."""
-    return np.eye(symbols) + np.arange(symbols) / symbols
+def repetition(at: Slopes) -> tuple[Floats, Floats]:
+    """The share of notes that repeat the one before."""
+    return np.trace(at.flow, axis1=-2, axis2=-1), at.raising(np.eye(at.matrix.shape[-1]))
+
+
+def disorder(at: Slopes) -> tuple[Floats, Floats]:
+    """How far higher symbols are used more than lower ones: the squared excess, over all pairs."""
+    excess = np.triu(at.stationary[..., None, :] - at.stationary[..., None]).clip(0)
+    reward = 2 * (excess.sum(-2) - excess.sum(-1))
+    return (excess**2).sum((-2, -1)), at.raising(reward[..., None, :])
 
 
 def unlikeness(flow: Floats, other: Floats) -> tuple[Floats, Floats]:
