@@ -30,8 +30,11 @@ class Mapper:
     def configure(self, settings: Settings, mount: Mount | None, areas: Sequence[Area]) -> None:
         """Without a `mount` the last room stands, so a tracker's restart moves nothing."""
         room = (mount.calibration, tuple(areas)) if mount else self._room
-        if room != self._room or settings.floor != self._settings.floor:
+        set_anew = settings.floor != self._settings.floor
+        if set_anew or room != self._room:
             self.layout = lay_out(settings.floor, *room)
+        for part in self._parts.values() if set_anew else ():
+            part.place = None
         self._settings, self._room = settings, room
 
     def step(self, presences: Iterable[Presence], now: float) -> list[Voice]:

@@ -37,9 +37,10 @@ def _free(areas: Sequence[Area], masks: Sequence[Sequence[Point]]) -> Grid:
 def _best(free: Grid, standing: Grid) -> tuple[float, NDArray[np.float64]]:
     """The area and corners, in cells, of a large, even triangle with little in its way."""
     outlines, _ = cv2.findContours(standing, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    if sum(map(len, outlines)) < 3:
+    # One piece of floor, so that a visitor can walk from corner to corner.
+    rim = max(outlines, key=cv2.contourArea, default=np.zeros((0, 1, 2), np.int32))[:, 0]
+    if len(rim) < 3:
         return 0.0, np.zeros((3, 2))
-    rim = np.vstack(outlines)[:, 0]
     hull = cv2.approxPolyDP(cv2.convexHull(rim), 2, True)[:, 0]
     spots = np.vstack([hull[:16], rim[:: len(rim) // CANDIDATES + 1]]).astype(float)
     trios = spots[np.array(list(combinations(range(len(spots)), 3)))]

@@ -56,6 +56,8 @@ class Part:
     spot: Point = (math.inf, math.inf)
     stride: Point = (math.inf, math.inf)
     moved: float = -math.inf
+    # Entropy, redundancy and pan. Kept while the visitor stands, even if the triangle is refitted.
+    place: tuple[float, float, float] | None = None
     tempo: Tempo = field(default_factory=Tempo)
     off_beat: bool = False
     cue: Gesture | None = None
@@ -73,7 +75,7 @@ class Part:
         if math.dist(self.stride, at) > STRIDE_M:
             self.stride, self.moved = at, now
         if now - self.moved < SETTLE_S and math.dist(self.spot, at) > STEP_M:
-            self.spot = at
+            self.spot, self.place = at, None
         # Gestures from before the mapper first saw this visitor are history.
         if before.key == presence.key and isinstance(before.what, Visitor):
             new = what.gesture_count - before.what.gesture_count
@@ -132,7 +134,8 @@ class Part:
         }
 
     def _visitor(self, visitor: Visitor, layout: Layout, now: float) -> dict[str, Any]:
-        entropy, redundancy = layout.point(self.spot)
+        self.place = self.place or (*layout.point(self.spot), layout.pan(self.spot))
+        entropy, redundancy, pan = self.place
         volume = WALKING if now - self.moved < SETTLE_S else STANDING
         return {
             "entropy": entropy,
@@ -140,7 +143,7 @@ class Part:
             "off_beat": self.off_beat,
             "octave": self.octave - visitor.crouching,
             "volume": 0.0 if self.seen < now else CROUCHING if visitor.crouching else volume,
-            "pan": layout.pan(self.spot),
+            "pan": pan,
             "seed": self.seed,
             "waiting": self.waiting,
             "cue": self.cue or "",

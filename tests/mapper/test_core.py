@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from mapper.core import Mapper
 from mapper.parts import Presence
 from mapper.tempo import CHANGES, PLAYABLE, Tempo
-from wiring.messages import MAX_VOICES, Gesture, Mount, Token, Visitor
+from wiring.messages import MAX_VOICES, Area, Gesture, Mount, Token, Visitor
 from wiring.settings import Settings
 
 CORNERS = {"repetition": (0, 1), "periodicity": (2, 4), "noise": (-2, 4)}
@@ -139,6 +139,15 @@ def test_corners_from_another_calibration_are_set_aside_with_a_fault():
         core.configure(settings, Mount(calibration=calibration, height=2, pitch=20, roll=0), [])
         assert [fault.code for fault in core.layout.faults] == codes
         assert core.layout.fitted == bool(codes)
+
+
+def test_a_refitted_triangle_leaves_a_standing_visitor_alone_but_the_curators_does_not():
+    core, heard = Mapper(Settings()), []
+    mount = Mount(calibration="a", height=2, pitch=20, roll=0)
+    for settings, far in [(Settings(), 4), (Settings(), 6), (Settings(floor=CORNERS), 6)]:
+        core.configure(settings, mount, [Area(kind="tracked", outline=(0, 1, 3, far, -3, far))])
+        heard.append(core.step([visitor()], len(heard))[0].entropy)
+    assert heard[0] == heard[1] != heard[2]
 
 
 def test_a_class_of_thirty_all_get_to_play_twelve_at_a_time_and_stand_apart():
