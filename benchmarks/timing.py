@@ -32,11 +32,8 @@ import atexit, json, os, pathlib, time
 API_UNIX_JACK, sent = 3, []
 get_compiled_api = lambda: [2]
 
-def refuse(*_):
-    raise PermissionError
-
 if os.environ["REAL_TIME"] == "False":
-    os.sched_setscheduler = refuse
+    os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
 
 @atexit.register
 def save():
