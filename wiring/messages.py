@@ -159,6 +159,7 @@ class Melody(Entry):
     redundancy: float = Field(description="Bits")
     pir: float = Field(description="Bits")
     section: Name = Field("", description="A or B while a phrase comes back")
+    again: bool = Field(False, description="The section is being played for the second time")
     matrix: tuple[float, ...] = Field(max_length=256, description="Row by row")
 
 

@@ -1,7 +1,7 @@
 """All the settings, as one frozen value."""
 
 from wiring.settings.hours import Hours
-from wiring.settings.music import Music, Sound
+from wiring.settings.music import Music, Sound, Styling
 from wiring.settings.network import Alerts, Console, Network
 from wiring.settings.room import Camera, Floor
 from wiring.settings.section import Section
@@ -11,6 +11,7 @@ class Settings(Section):
     camera: Camera = Camera()
     floor: Floor = Floor()
     music: Music = Music()
+    style: Styling = Styling()
     sound: Sound = Sound()
     hours: Hours = Hours()
     console: Console = Console()

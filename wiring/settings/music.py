@@ -22,6 +22,9 @@ class Music(Section):
     """What all voices share."""
 
     tempo: float = setting(96.0, "A voice starts at two notes a beat", 30, 240, "beats a minute")
+    style: str = setting(
+        "", 'The name of a style, such as "folk", or its file; empty for the plain triangle'
+    )
     scale: Scale = setting("pentatonic", "The notes that symbols stand for")
     key: Key = setting("C", "The first note of the scale")
     own_scale: Steps = setting(
@@ -40,6 +43,16 @@ class Music(Section):
         0.0, "Time between quiet invitations in an empty room; 0 for none", 0, 3600, "seconds"
     )
     seed: int = setting(1, "The same seed and visitors give the same music", 0, 2**31 - 1)
+
+
+class Styling(Section):
+    """What follows the style, once music.style names one."""
+
+    melody: bool = setting(True, "Take notes and loops from the style's tunes")
+    rhythm: bool = setting(True, "Vary the lengths of notes, as predictably as their pitches")
+    dynamics: bool = setting(True, "Vary the loudness of notes, as predictably as their pitches")
+    harmony: bool = setting(True, "Share slow chords, and close with a cadence when all have left")
+    form: bool = setting(True, "Repeat and answer the phrase of someone who stays (AABB)")
 
 
 class Sound(Section):

@@ -10,7 +10,7 @@ from wiring.settings import Settings, layers
 Stamp = tuple[int, int, int] | None
 
 
-def _stamp(path: Path) -> Stamp:
+def stamp(path: Path) -> Stamp:
     try:
         status = path.stat()
     except OSError:
@@ -41,7 +41,7 @@ class Watch:
         return Fault(code="settings", sentence=sentence) if self.problem else None
 
     def refresh(self) -> None:
-        stamps = [_stamp(path) for path in (self._config, self._changes) if path]
+        stamps = [stamp(path) for path in (self._config, self._changes) if path]
         if stamps == self._stamps:
             return
         self._stamps, self.problem = stamps, ""
