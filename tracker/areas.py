@@ -1,4 +1,4 @@
-"""Outlines on the floor: where visitors are tracked, where gestures are read, what is in the way."""
+"""Outlines on the floor: where people are tracked, gestures are read and furniture stands."""
 
 import cv2
 import numpy as np
@@ -24,10 +24,12 @@ def find_areas(room: View) -> tuple[Area, ...]:
     solid = (z > FURNITURE_M[0]) & (z < FURNITURE_M[1]) & ((cells >= 0) & (cells < CELLS)).all(0)
     plan = np.zeros((CELLS, CELLS), np.uint8)
     plan[tuple(cells[:, solid])] = 1
-    plan = cv2.morphologyEx(plan, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
     tracked = _in_view(room, TRUNK, TRACKED_M)
-    near = cv2.dilate(tracked, np.ones((5, 5), np.uint8))
-    furniture = cv2.dilate(plan, np.ones((3, 3), np.uint8)) & near
+    furniture = np.zeros_like(plan)
+    # Only what stands within the tracked outline, or at its edge, is in anybody's way.
+    outlines = cv2.findContours(tracked, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    cv2.drawContours(furniture, outlines, -1, 1, cv2.FILLED)
+    furniture = _grown(furniture, 5) & _grown(_grown(plan, 5, cv2.MORPH_CLOSE), 3)
     return (
         *[Area(kind="tracked", outline=line) for line in _outlines(tracked, 1)],
         *[
@@ -36,6 +38,10 @@ def find_areas(room: View) -> tuple[Area, ...]:
         ],
         *[Area(kind="furniture", outline=line) for line in _outlines(furniture, MOST_PIECES)],
     )
+
+
+def _grown(cells: Array, size: int, how: int = cv2.MORPH_DILATE) -> Array:
+    return cv2.morphologyEx(cells, how, np.ones((size, size), np.uint8))
 
 
 def _in_view(room: View, body: list[tuple[float, float]], range_m: float) -> Array:
@@ -50,7 +56,7 @@ def _in_view(room: View, body: list[tuple[float, float]], range_m: float) -> Arr
         points = np.array([x + aside * y / away, y - aside * x / away, np.full_like(x, up)]).T
         seen &= _unblocked(room.depth, room.lens, room.pose.to_camera(points))
     good[good] = seen
-    return cv2.morphologyEx(good.view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
+    return _grown(good.view(np.uint8), 5, cv2.MORPH_OPEN)
 
 
 def _unblocked(room: Array, lens: Lens, points: Array) -> Array:

@@ -7,16 +7,18 @@ import math
 
 import numpy as np
 
-from tracker.blobs import Blob, Found
+from tracker.blobs import Found
 from tracker.geometry import Spot, View
-from tracker.gestures import OUT_ABOVE
+from tracker.gestures import IN_BELOW, OUT_ABOVE
+from tracker.shape import Blob
 from tracker.tracks import Track
 
 SHOULDER_OUT = 0.1
 # An arm is judged by the part of it that is this far from the shoulder, and clear of the trunk.
 ELBOW, FINGERTIPS, TRUNK = 0.2, 0.52, 0.2
-# The surface that shows an arm is there, and the surface and reach of one that is stretched out.
-LEAST_ARM, WHOLE_ARM, STRETCHED = 0.0015, 0.003, 0.2
+# Surfaces: the least that is not noise, the least and most of a lifted arm.
+TRACE, LEAST_ARM, MOST_ARM = 0.0005, 0.003, 0.025
+STRETCHED = 0.2
 MOST_TURN = math.radians(60)
 
 Lifts = tuple[float | None, float | None]
@@ -51,13 +53,13 @@ def measure_arms(
     aside = np.abs(sideways)
     part = np.flatnonzero(aside > TRUNK)
     out, up, forward = aside[part] - SHOULDER_OUT, up[part], forward[part]
-    length = np.hypot(out, up)
+    length = np.sqrt(out * out + up * up + forward * forward)
     weight = (cloud.area[part] * scale[part] ** 2) * ((length > ELBOW) & (length < FINGERTIPS))
     # Facing the camera, a visitor's own left is the camera's right.
     group = cloud.blob[part] * 2 + (sideways[part] < 0)
     # The hand says most about the arm, and a bag or a wheel by the hip says least.
     tip = weight * out * out
-    terms = (weight, tip, tip * out, tip * up, tip * forward)
+    terms = (weight, weight * (up > -0.15), tip, tip * out, tip * up, tip * forward)
     sums = np.array([np.bincount(group, term, 2 * count) for term in terms]).T.tolist()
     lifts = []
     for track, blob in pairs:
@@ -79,19 +81,22 @@ def _follow_turn(track: Track, moments: list[float], dt: float) -> None:
 
 
 def _lift(
-    view: View, track: Track, side: int, area: float, weight: float, *tip: float
+    view: View, track: Track, side: int, area: float, raised: float, weight: float, *tip: float
 ) -> float | None:
     if abs(track.arms.turn) > MOST_TURN:
         return None
-    if area > LEAST_ARM:
+    if area > TRACE:
         out, up, forward = (total / weight for total in tip)
         lift, length = math.atan2(out, -up) / (math.pi / 2), math.hypot(out, up)
-        stub = lift > OUT_ABOVE and (area < WHOLE_ARM or out < STRETCHED)
-        return None if stub or abs(forward) > length else lift
+        if lift >= IN_BELOW:
+            stub = lift > OUT_ABOVE and (area < LEAST_ARM or out < STRETCHED)
+            return None if stub or raised > MOST_ARM or abs(forward) > 1.1 * length else lift
+        if area > LEAST_ARM:
+            return lift
     # No arm shows. It is down only if it would have shown.
     eye = view.pose.eye
     way = math.atan2(track.motion.x - eye[0], track.motion.y - eye[1]) - track.arms.turn
     x, y, level = *track.motion.place, track.shoulder
     reaches = (side * share * track.who.stature for share in (0.24, 0.32, 0.4))
-    spots = (view.look(x + r * math.cos(way), y - r * math.sin(way), level, 0.25) for r in reaches)
+    spots = (view.look(x + r * math.cos(way), y - r * math.sin(way), level, -0.15) for r in reaches)
     return 0.0 if all(spot is Spot.IN_VIEW for spot in spots) else None

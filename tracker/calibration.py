@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from tracker.areas import find_areas
 from tracker.floor import find_floors
 from tracker.geometry import Pose, View
-from tracker.realign import Fit, StoredRoom, shift
+from tracker.realign import StoredRoom, shift
 from wiring.messages import Area, Mount
 
 CHECK_S, RECHECK_S = 3.0, 0.25
 # A smaller shift is noise. A real one also fits better, by this share of the view.
-LEAST_SHIFT_M, LEAST_GAIN = 0.06, 0.01
+LEAST_SHIFT_M, LEAST_GAIN, CLEAR_GAIN = 0.06, 0.01, 0.08
 MOST_BEYOND = 0.04
 SAME_FLOOR_M = 0.4
 
@@ -56,7 +56,7 @@ class Calibration:
             self._find_again(stored, view)
             return
         now = stored.judge(view)
-        fit = stored.search(view) if second_look else stored.nudge(view)
+        fit = stored.search(view) if second_look or not stored.knows(now) else stored.nudge(view)
         moved = shift(fit.pose, self.pose) > LEAST_SHIFT_M and fit.merit > now.merit + LEAST_GAIN
         # A crowd can hide the walls from the view, but not from the room.
         walls_gone = not stored.knows(now) and not stored.knows(stored.judge(room))
@@ -69,7 +69,11 @@ class Calibration:
         elif stored.knows(now):
             # The camera is where it was, and something large has been taken away.
             self.stored = StoredRoom(room.depth, room.lens, self.pose)
-        elif walls_gone or max(now.beyond, fit.beyond) > MOST_BEYOND or _tilted(now, fit):
+        elif (
+            walls_gone
+            or max(now.beyond, fit.beyond) > MOST_BEYOND
+            or fit.merit > now.merit + CLEAR_GAIN
+        ):
             self.lost = True
             self._find_again(stored, view)
 
@@ -81,7 +85,3 @@ class Calibration:
         floors = find_floors(view.depth, view.lens)
         if floors and all(shift(floor, self.pose) > 2 * LEAST_SHIFT_M for floor in floors):
             self.pose = floors[0]
-
-
-def _tilted(now: Fit, fit: Fit) -> bool:
-    return fit.agrees > 2 * now.agrees + 0.1

@@ -6,12 +6,14 @@ import cv2
 import numpy as np
 
 from tracker.arms import UNSEEN, measure_arms
-from tracker.blobs import Blob, Found, find_blobs
+from tracker.blobs import Found, find_blobs
 from tracker.calibration import Calibration
 from tracker.floor import find_floors
 from tracker.frames import Frame, Lens
 from tracker.geometry import Array, View, thin_out
+from tracker.realign import shift
 from tracker.room import Room
+from tracker.shape import Blob
 from tracker.stored import Memory, pack, unpack
 from tracker.survey import lead_of, people_in
 from tracker.tracks import Track
@@ -21,7 +23,7 @@ FIRST_LOOK_S, LOOK_AGAIN_S, SETTLE_S, LEARN_S = 0.1, 0.5, 3.0, 0.19
 # After a longer gap between frames, or one that runs backwards, time starts anew.
 LONGEST_GAP_S, USUAL_GAP_S = 10.0, 1 / 30
 BLIND_SHARE, FAULT_AFTER_S = 0.005, 1.0
-CONVINCING_S = 1.0
+CONVINCING_S, CREEP_M = 1.0, 0.12
 
 COVERED = Fault(
     code="covered",
@@ -163,7 +165,9 @@ class Tracker:
         jolted = room.jolted(view.depth) and not calibration.in_doubt
         if calibration.stored and (jolted or calibration.check_in_s <= 0):
             calibration.check(view, _empty(room, view))
-        if calibration.pose == view.pose and not (jolted and calibration.lost):
+        # The room follows a slow creep by itself.
+        crept = calibration.pose is view.pose or shift(calibration.pose, view.pose) < CREEP_M
+        if crept and not (jolted and calibration.lost):
             return calibration.in_doubt
         self._look_afresh()
         for track in self._memory.crowd.tracks:

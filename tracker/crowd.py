@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import lap
 import numpy as np
 
-from tracker.blobs import Blob
 from tracker.geometry import View
+from tracker.shape import Blob
 from tracker.tracks import CONFIRM_S, LOST_S, SAME_HEIGHT_M, Identity, Track
 from wiring.messages import MAX_VISITORS
 
@@ -99,7 +99,7 @@ def _may_be(lost: Track, new: Track) -> bool:
         # Someone else may well come in where they went out.
         return misfit < 0.04 and away < 1.2
     crouched_unseen = away < 0.4 and not new.stirred and 0.5 < new.top / lost.who.stature < 1
-    return crouched_unseen or (misfit < 0.1 and away < 0.4 + min(1.3 * lost.unseen_s, 2.5))
+    return crouched_unseen or (misfit < 0.1 and away < 0.4 + min(1.3 * lost.unseen_s, 3.5))
 
 
 def _match(tracks: list[Track], blobs: list[Blob]) -> Pairs:

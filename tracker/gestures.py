@@ -23,50 +23,70 @@ GESTURES = {
     (Move.OUT, Move.OUT): Gesture.CHANGE_INSTRUMENT,
     (Move.IN, Move.IN): Gesture.RESET_TEMPO,
 }
-SIDES = ("left", "right")
 
 # An arm's lift is 0 hanging down and 1 stretched sideways. Only the middle of a swing is timed.
 IN_BELOW, OUT_ABOVE = 0.33, 0.66
 QUICK_S = 0.36
 # Nobody moves two arms at quite the same instant.
 TOGETHER_S = 0.15
-# An arm that has only just been seen, or has only just arrived, is not yet at rest.
-REST_S, STAY_S = 0.2, 0.09
+# An arm is in or out once it has stayed so, and can make a gesture once it has rested.
+STAY_S, REST_S = 0.09, 0.2
+# No arm is faster than this, in lifts a second, give or take a leap of noise.
+FASTEST, LEAP = 8.0, 0.4
 
 
 @dataclass(slots=True)
 class Arm:
     out: bool | None = None  # None until it has been seen in or out
+    lift: float = 0.0
     rested_s: float = 0.0
-    swing_s: float = 0.0  # since it was last in or out
+    # Since it was last at rest: the time in between, out of sight, and at the other end.
+    swing_s: float = 0.0
     unseen_s: float = 0.0
+    arrived_s: float = 0.0
+    leapt: bool = False
     move: Move = Move.STILL  # a quick one, waiting for the other arm
     waited_s: float = 0.0
+
+    @property
+    def under_way(self) -> bool:
+        return self.arrived_s > 0 or self.unseen_s < self.swing_s < QUICK_S
 
     def follow(self, lift: float | None, dt: float) -> str:
         """Returns why a movement does not count, if one has just ended that does not."""
         self.waited_s += dt
-        if lift is None or IN_BELOW <= lift <= OUT_ABOVE:
-            self.swing_s += dt
-            self.unseen_s += dt * (lift is None)
+        if lift is None:
+            self.swing_s, self.unseen_s = self.swing_s + dt, self.unseen_s + dt
             return ""
-        out, swing_s, unseen_s = lift > OUT_ABOVE, self.swing_s, self.unseen_s
-        self.swing_s = self.unseen_s = 0.0
+        self.leapt |= abs(lift - self.lift) > LEAP + FASTEST * (dt + self.unseen_s)
+        self.lift, out = lift, lift > OUT_ABOVE
+        if IN_BELOW <= lift <= OUT_ABOVE:
+            self.swing_s += dt
+            return ""
+        reason = ""
         if out == self.out:
             self.rested_s += dt
-            return ""
-        was, rested_s, self.out, self.rested_s = self.out, self.rested_s, out, dt
-        move, waiting, self.move = Move.OUT if out else Move.IN, self.move, Move.STILL
-        if was is None:
-            return ""
-        if unseen_s > QUICK_S / 2:
-            return f"{move} unseen: it was hidden, out of view or pointing elsewhere"
-        if swing_s > QUICK_S:
-            return f"{move} too slowly: {swing_s:.2f} s for the middle third, limit {QUICK_S} s"
-        if waiting is not Move.STILL or rested_s < REST_S:
-            return f"{move} without resting first"
-        self.move, self.waited_s = move, 0.0
-        return ""
+        else:
+            self.arrived_s += dt
+            if self.arrived_s < STAY_S:
+                return ""
+            reason = "" if self.out is None else self._judge(Move.OUT if out else Move.IN)
+            self.out, self.rested_s = out, self.arrived_s
+        self.swing_s = self.unseen_s = self.arrived_s = 0.0
+        self.leapt = False
+        return reason
+
+    def _judge(self, move: Move) -> str:
+        objections = {
+            "unseen: it was hidden, out of view or pointing elsewhere": self.unseen_s > QUICK_S / 2,
+            "in one leap, so it was probably something else": self.leapt,
+            f"too slowly: its middle third took {self.swing_s:.2f} s, and the limit is "
+            f"{QUICK_S} s": self.swing_s > QUICK_S,
+            "without resting first": self.move is not Move.STILL or self.rested_s < REST_S,
+        }
+        reason = next((f"{move} {why}" for why, holds in objections.items() if holds), "")
+        self.move, self.waited_s = Move.STILL if reason else move, self.arrived_s
+        return reason
 
 
 @dataclass(slots=True)
@@ -79,25 +99,16 @@ class Arms:
         self, lifts: tuple[float | None, float | None], dt: float
     ) -> tuple[Gesture | None, list[str]]:
         """The gesture that is now complete, if any, and what there is to explain."""
-        arms = (self.left, self.right)
-        reasons = [
-            f"{side} arm {reason}"
-            for side, arm, lift in zip(SIDES, arms, lifts, strict=True)
-            if (reason := arm.follow(lift, dt))
-        ]
-        waited = [arm.waited_s for arm in arms if arm.move is not Move.STILL]
-        if not waited:
+        left, right = self.left, self.right
+        said = ("left", left.follow(lifts[0], dt)), ("right", right.follow(lifts[1], dt))
+        reasons = [f"{side} arm {reason}" for side, reason in said if reason]
+        if left.move is right.move is Move.STILL:
             return None, reasons
-        under_way = any(a.move is Move.STILL and a.unseen_s < a.swing_s < QUICK_S for a in arms)
-        if max(waited) < TOGETHER_S * (1 + under_way) or min(waited) < STAY_S:
-            return None, reasons
-        for side, arm in zip(SIDES, arms, strict=True):
-            if arm.move is not Move.STILL and arm.rested_s < STAY_S:
-                reasons.append(f"{side} arm {arm.move} but did not stay there")
-                arm.move = Move.STILL
-        if self.left.move is self.right.move is Move.STILL:
-            return None, reasons
-        gesture = GESTURES[self.left.move, self.right.move]
-        reasons.append(f"left arm {self.left.move}, right arm {self.right.move}: {gesture}")
-        self.left.move = self.right.move = Move.STILL
+        for moved, other in (left, right), (right, left):
+            patience = STAY_S + TOGETHER_S * (2 if other.under_way else 0.7)
+            if other.move is Move.STILL and moved.waited_s < patience:
+                return None, reasons
+        gesture = GESTURES[left.move, right.move]
+        reasons.append(f"left arm {left.move}, right arm {right.move}: {gesture}")
+        left.move = right.move = Move.STILL
         return gesture, reasons

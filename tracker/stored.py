@@ -7,10 +7,10 @@ from functools import cache
 from pydantic import TypeAdapter
 
 from tracker.calibration import Calibration
+from tracker.crowd import Crowd
 from tracker.frames import Lens
 from tracker.geometry import Array
 from tracker.room import Room
-from tracker.crowd import Crowd
 from wiring.problem import Problem
 
 MAGIC, VERSION = b"melody-triangle room", 1

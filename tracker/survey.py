@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from tracker.blobs import Blob, find_blobs
+from tracker.blobs import find_blobs
 from tracker.geometry import Array, Pose, View
 from tracker.room import reach
+from tracker.shape import Blob
 from tracker.tracks import Track
 
 FARTHEST_M = 5.5
@@ -38,12 +39,14 @@ def people_in(view: View, known: list[Track]) -> Array:
 
 
 def lead_of(rival: Pose, view: View, foreground: Array) -> int:
-    """1 if only the rival pose shows an upright person, -1 if only the view's own does."""
-    own, other = (
-        any(blob.surely_a_person for blob in find_blobs(seen, foreground, []).blobs)
-        for seen in (view, replace(view, pose=rival))
-    )
-    return other - own
+    """1 if only the rival pose shows upright people, -1 if only the view's own does."""
+    return _all_people(replace(view, pose=rival), foreground) - _all_people(view, foreground)
+
+
+def _all_people(view: View, foreground: Array) -> bool:
+    found = find_blobs(view, foreground, [])
+    people = found.mask([blob for blob in found.blobs if blob.personlike], foreground.shape, 0.4)
+    return bool(people.sum() > 0.75 * foreground.sum())
 
 
 def _could_be(blob: Blob, place: tuple[float, float]) -> bool:

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass, field
 
-from tracker.blobs import Blob
 from tracker.geometry import Spot, View
 from tracker.gestures import Arms
 from tracker.motion import ERROR_M, Motion
+from tracker.shape import Blob
 from wiring.messages import Gesture
 
 LOWEST_CROUCH_M = 0.5
@@ -14,7 +14,7 @@ CONFIRM_S, LOST_S = 0.15, 0.3
 # An unseen visitor is still reported for so long, and until their place is this much of a guess.
 IN_PLAIN_VIEW_S, HIDDEN_S, GUESS_M = 0.25, 3.3, 0.6
 MEMORY_S, OUTSIDE_MEMORY_S = 8.0, 2.0
-MOTIONLESS_S, FURNITURE_S, STIR_M = 1800.0, 8.0, 0.15
+MOTIONLESS_S, FURNITURE_S, STANDING_S, STIR_M = 1800.0, 8.0, 0.7, 0.15
 # A head down by a quarter is a crouch; the line lies between that and a stoop.
 CROUCH_BELOW, UPRIGHT_ABOVE = 0.81, 0.86
 SAME_HEIGHT_M, WALKING_M_S = 0.07, 0.5
@@ -139,7 +139,7 @@ class Track:
         elif blob.top > self.top and self.who.measured_s < 0.2:
             self.top = self.who.stature = blob.top
         if blob.top_seen is not Spot.HIDDEN or not self.id:
-            share = dt / min(self.seen_s, 3 + dt)
+            share = dt / min(self.seen_s, dt + (3 if self.id else 0.5))
             self.likeness += (blob.personlike - self.likeness) * share
             self.sureness += (blob.surely_a_person - self.sureness) * share
         self.travelled_m = max(self.travelled_m, math.dist(self.first_seen, self.last_seen))
@@ -175,6 +175,9 @@ class Track:
         """Go on unseen. False when it is time to forget them."""
         motion = self.motion
         self.unseen_s += dt
+        if self.still_s > STANDING_S:
+            motion.slow(0.0)
+            self.pace = 0.0
         self.guessed_m += max(motion.speed, self.pace) * dt
         spot = view.look(motion.x, motion.y, 0.7 * self.top)
         self.gone |= spot is Spot.OUTSIDE
@@ -182,21 +185,27 @@ class Track:
             spot = Spot.HIDDEN
         if spot is not Spot.HIDDEN:
             self.missing_s += dt
+        elif any(self._hidden_at(view, aside) for aside in (-0.65, 0.65)):
+            self.guessed_m += WALKING_M_S * dt  # there is room to wander off unseen
         if self.unseen_s > LOST_S:
             motion.slow(math.exp(-dt / (1.0 if spot is Spot.HIDDEN else 0.2)))
         return self.unseen_s < (
             CONFIRM_S if not self.id else OUTSIDE_MEMORY_S if self.gone else MEMORY_S
         )
 
-    def _hide(self, view: View) -> bool:
-        """They are not where they should be, so move them behind whatever is just beside."""
+    def _hidden_at(self, view: View, aside: float) -> tuple[float, float] | None:
+        """The place so far across the line of sight, if they would be hidden there."""
         motion, eye = self.motion, view.pose.eye
         bearing = math.atan2(motion.x - eye[0], motion.y - eye[1])
+        x, y = motion.x + aside * math.cos(bearing), motion.y - aside * math.sin(bearing)
+        return (x, y) if view.look(x, y, 0.7 * self.top) is Spot.HIDDEN else None
+
+    def _hide(self, view: View) -> bool:
+        """They are not where they should be, so move them behind whatever is just beside."""
         for aside in (0.08, -0.08, 0.16, -0.16, 0.24, -0.24):
-            x, y = motion.x + aside * math.cos(bearing), motion.y - aside * math.sin(bearing)
-            if view.look(x, y, 0.7 * self.top) is Spot.HIDDEN:
-                motion.x, motion.y = x, y
-                motion.slow(0.7)
+            if place := self._hidden_at(view, aside):
+                self.motion.x, self.motion.y = place
+                self.motion.slow(0.7)
                 self.guessed_m += abs(aside) / 2
                 return True
         return False

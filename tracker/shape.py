@@ -1,0 +1,107 @@
+"""Judges one blob from its sums: where it stands, and how like a person it is."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tracker.geometry import Spot, View
+
+SHORTEST_M, TALLEST_M = 0.88, 2.25
+# From the skin that the camera sees to the spine, as a share of height.
+HALF_THICKNESS = 0.055
+# The surface that a body shows from the side and from above, over its height squared.
+SIDE_AREA, TOP_AREA = 0.17, 0.04
+
+
+class Band(NamedTuple):
+    """Sums over a level slice of a blob, each weighted by area. `along` is the line of sight."""
+
+    area: float
+    across: float
+    along: float
+    across_squared: float
+    along_squared: float
+
+    @property
+    def width(self) -> float:
+        return self._extent(self.across, self.across_squared)
+
+    @property
+    def length(self) -> float:
+        return self._extent(self.along, self.along_squared)
+
+    def _extent(self, total: float, squares: float) -> float:
+        """Of an even strip with the same spread."""
+        area = self.area
+        return math.sqrt(max(12 * (squares / area - (total / area) ** 2), 0)) if area else 0.0
+
+
+@dataclass(slots=True)
+class Blob:
+    index: int
+    x: float
+    y: float
+    right: tuple[float, float]  # the way across the line of sight
+    top: float
+    fullness: float  # its surface, as a share of what a body of that height would show
+    top_seen: Spot = Spot.IN_VIEW  # otherwise the body may go on above `top`
+    headed: bool = False  # there is something the size of a head on something wider
+    top_is_true: bool = False  # it is the top of the body, and not of the part that shows
+    personlike: bool = False
+    surely_a_person: bool = False  # enough for something that was not seen to arrive
+
+    def clear(self, view: View, aside: float, z: float, clearance: float) -> bool:
+        x, y = self.x + aside * self.right[0], self.y + aside * self.right[1]
+        return view.look(x, y, z, clearance) is Spot.IN_VIEW
+
+
+def judge(view: View, index: int, spine: list[float], top: float, bands: list[list[float]]) -> Blob:
+    """`spine` is x, y, and the sine and cosine of its bearing; `bands` go from the head down."""
+    x, y, sin, cos = spine
+    head, neck, chest, legs = map(Band._make, bands)
+    eye = view.pose.eye
+    rise = math.atan2(eye[2] - 0.7 * top, math.hypot(x - eye[0], y - eye[1]))
+    side_on, from_above = math.cos(rise), abs(math.sin(rise))
+    upper = head.area + neck.area + chest.area
+    expected = max(top, 1) ** 2 * (SIDE_AREA * side_on + TOP_AREA * from_above)
+    fullness = (upper + legs.area) / expected
+    across = (head.across + neck.across + chest.across) / (upper or 1)
+    along = (head.along + neck.along + chest.along) / (upper or 1) + HALF_THICKNESS * top * side_on
+    head_width = head.width
+    if 0 < head_width < 0.3:
+        # A trunk that is partly hidden seems to stand aside; a head does so far less.
+        across += (head.across / head.area - across) * min(1.0, max(0.5, 1.5 - fullness))
+    x, y = x + across * cos + along * sin, y - across * sin + along * cos
+    blob = Blob(index, x, y, (cos, -sin), top, fullness, view.look(x, y, top + 0.06, 0.45))
+
+    chest_length = chest.length
+    chest_width = max(chest.width, from_above * chest_length)
+    narrow = 0.045 * top < head_width < 0.3 and head.length < 0.45
+    # A head that shows over someone's shoulder has no chest under it.
+    peeping = fullness < 0.3 and head_width > 0.08 * top
+    blob.headed = narrow and (head_width / 0.9 < chest_width < 0.85 or peeping)
+    blob.top_is_true = _top_is_true(view, blob)
+    if not SHORTEST_M < top < TALLEST_M or fullness < (0.08 if peeping and top > 1.35 else 0.15):
+        return blob
+    if blob.top_seen is Spot.OUTSIDE:
+        # With no head to go by, a trunk differs from a wall or a door in size, and stands free.
+        sized = fullness > 0.3 and 0.15 < chest_width < 0.7 and chest_length < 0.45
+        blob.personlike = sized and any(
+            blob.clear(view, m, 0.75 * top, -0.3) for m in (-0.45, 0.45)
+        )
+    elif blob.headed:
+        # Chairs and clutter are a child's size, so more of a child must show.
+        whole = blob.top_is_true and (0.45 if top > 1.35 else 0.6) < fullness < 1.6 and top > 0.95
+        skull = 0.055 * top < head_width < min(0.75 * chest_width, 0.25)
+        blob.personlike = True
+        blob.surely_a_person = whole and skull and 0.16 < chest_width / top < 0.42
+    return blob
+
+
+def _top_is_true(view: View, blob: Blob) -> bool:
+    if blob.top_seen is not Spot.IN_VIEW or not (blob.headed or blob.fullness > 0.6):
+        return False
+    # An arm beside something nearer looks like a head, while the real one is hidden higher up.
+    return (blob.headed and blob.fullness > 0.75) or (
+        blob.clear(view, -0.17, blob.top + 0.1, 0.3) and blob.clear(view, 0.17, blob.top + 0.1, 0.3)
+    )
