@@ -58,8 +58,9 @@ def layers(symbols: int) -> Packed:
     """The packed flows for one number of symbols, from the lowest PIR to the highest."""
     sheet, random = Sheet(symbols), np.random.default_rng(symbols)
     bound = np.minimum(sheet.entropy, sheet.redundancy)
-    # Beyond the bound, so that the pull never slackens.
-    goal = Goal(bound + 1, weight=1.8)
+    # Beyond the bound, so that the pull never slackens. In a small triangle a walker meets seams
+    # more often, so there PIR gives way to smoothness.
+    goal = Goal(bound + 1, weight=1.8 if symbols >= 8 else 0.7)
     high = solved(sheet, [smooth_start(sheet, random) for _ in range(STARTS)], goal, 3, random)
     goal = Goal(LOWEST_PIR * bound, weight=0.7)
     low = solved(sheet, [high, in_turns(sheet, high)], goal, 3, random)

@@ -142,9 +142,9 @@ class Sheet:
         # A cut can only price links that would rather agree; overpricing the others is safe.
         second_new = np.maximum(second_new, stay + both_new - first_new)
         nodes = count + len(self.loops)
-        gain: Floats = np.zeros(nodes) + np.bincount(self.first, stay - first_new, nodes)
-        gain += np.bincount(self.second, first_new - both_new, nodes)
-        gain = gain[:count] + self.cost(both[0], goal) - self.cost(both[1], goal)
+        as_first = np.bincount(self.first, stay - first_new, nodes)
+        as_second = np.bincount(self.second, first_new - both_new, nodes)
+        gain = self.cost(both[0], goal) - self.cost(both[1], goal) + (as_first + as_second)[:count]
         source, sink = nodes, nodes + 1
         capacity = np.zeros((nodes + 2, nodes + 2))
         capacity[self.first, self.second] = second_new + first_new - stay - both_new

@@ -79,7 +79,7 @@ def between(marks: Sequence[float], value: float) -> list[tuple[int, float]]:
     if len(marks) == 1:
         return [(0, 1.0)]
     upper = min(bisect_right(marks, value), len(marks) - 1)
-    share = (value - marks[upper - 1]) / (marks[upper] - marks[upper - 1])
+    share = min(1.0, (value - marks[upper - 1]) / (marks[upper] - marks[upper - 1]))
     return [(upper - 1, 1 - share), (upper, share)]
 
 
