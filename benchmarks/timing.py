@@ -53,10 +53,10 @@ def step(channel):
     return 30 / TEMPO / RATIOS[CHANNELS.index(channel)]
 
 
-def errors(notes, origin):
+def errors(notes, origin, parts=1):
     """Milliseconds off the grid, less the usual delay."""
     notes = [note for note in notes if note[0] > notes[0][0] + SETTLE_S]
-    late = np.array([(at - origin + 0.005) % step(channel) for at, channel in notes])
+    late = np.array([(at - origin + 0.005) % (step(channel) / parts) for at, channel in notes])
     return 1000 * (late - np.median(late))
 
 
@@ -72,12 +72,13 @@ def cpu_share(rig, seconds):
     return (used() - before) / seconds
 
 
-def ours(seconds, real_time):
+def ours(seconds, real_time, style=""):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "rtmidi.py").write_text(STAND_IN)
         env = os.environ | {"PYTHONPATH": name, "REAL_TIME": str(real_time)}
-        with Rig(folder, f'[music]\ntempo = {TEMPO}\n[sound]\nmidi_port = "stopwatch"', env) as rig:
+        music = f'[music]\ntempo = {TEMPO}\nstyle = "{style}"\n'
+        with Rig(folder, f'{music}[sound]\nmidi_port = "stopwatch"', env) as rig:
             began = time.monotonic()
             rig.start()
             cost = {"start": time.monotonic() - began}
@@ -90,7 +91,8 @@ def ours(seconds, real_time):
             cost["playing"] = cpu_share(rig, seconds)
             rig.stop()
         granted, notes = json.loads((folder / "sent.json").read_text())
-    return errors(notes, origin=0), granted, cost
+    # A style's rhythms have half steps.
+    return errors(notes, origin=0, parts=2 if style else 1), granted, cost
 
 
 def peer(seconds):
@@ -120,6 +122,11 @@ def peer(seconds):
     )
 
 
+def peer_apart(seconds):
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(peer, [seconds])
+
+
 @contextlib.contextmanager
 def busy(cores):
     with contextlib.ExitStack() as held:
@@ -146,8 +153,7 @@ def main():
     costs = []
     for load, cores in (("idle", 0), ("all cores busy", os.cpu_count())):
         with busy(cores):
-            with multiprocessing.get_context("spawn").Pool(1) as pool:
-                theirs = pool.apply(peer, [seconds])
+            theirs = peer_apart(seconds)
             for real_time in (True, False):
                 mine, granted, cost = ours(seconds, real_time)
                 costs.append(cost)

@@ -14,6 +14,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gallery.supervisor import PROGRAM, Child, stop
+from generator.styled.cadence import LONGEST_S
+from generator.styled.shelf import Shelf
 from tracker.sources import plugged_in
 from wiring.files import claim
 from wiring.link import free_addresses
@@ -71,14 +73,27 @@ def _for_children(settings: Settings, asked: layers.Layer) -> layers.Layer:
     return layers.merge(asked, picked)
 
 
+def _check_style(name: str, config: Path | None, state: Path) -> None:
+    try:
+        Shelf(config, state).load(name)
+    except Problem as problem:
+        changes = state / layers.CHANGES
+        if "style" not in layers.read_stored(changes).get("music", {}):
+            raise
+        raise Problem(
+            f"{problem} It was chosen in the console; to undo that, take it out of {changes}."
+        ) from None
+
+
 def _silence(common: Sequence[str]) -> None:
     with contextlib.suppress(subprocess.TimeoutExpired):
         subprocess.run([*PROGRAM, "generator", "--silence", *common], timeout=SILENCE_S)
 
 
 def _supervise(
-    children: Sequence[Child], pulse: Pulse, common: Sequence[str], duration: float, ends: bool
+    children: Sequence[Child], pulse: Pulse, common: Sequence[str], duration: float, ring_s: float
 ) -> int:
+    """`ring_s` is how long to go on after the tracker has ended, or 0 if it never should."""
     watched, until = list(children), math.inf
     while pulse.beat(now := time.monotonic()) and now < until:
         select.select([child.link for child in watched], [], [], 0.05)
@@ -87,10 +102,10 @@ def _supervise(
                 continue
             if status > 0 and not child.has_run:
                 return status  # it has said why
-            if status == 0 and ends and child.name == "tracker":
+            if status == 0 and ring_s and child.name == "tracker":
                 log.info("The recording has ended.")
                 watched.remove(child)
-                until = until if duration else now + RING_S
+                until = until if duration else now + ring_s
                 continue
             log.warning("The %s stopped, and is being started again.", child.name)
             if child.name == "generator":
@@ -107,6 +122,8 @@ def play(
     """`asked` holds the settings given on the command line. A `duration` of 0 has no end."""
     pulse = Pulse()
     settings = layers.load(config, state, asked)
+    if not supervised():  # a service plays on, and has a fault
+        _check_style(settings.music.style, config, state)
     common = ["--state-dir", str(state), *(["--config", str(config)] if config else [])]
     own = {"generator": ["--midi-log", str(midi_log)] if midi_log else []}
     with claim(state, "play"), tempfile.TemporaryDirectory() as sockets:
@@ -118,6 +135,9 @@ def play(
         ]
         ends = bool(settings.camera.source) and Path(settings.camera.source).exists()
         try:
-            return _supervise(children, pulse, common, duration, ends and not settings.camera.loop)
+            ring_s = RING_S + LONGEST_S * bool(settings.music.style)
+            return _supervise(
+                children, pulse, common, duration, ring_s * (ends and not settings.camera.loop)
+            )
         finally:
             stop(children)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from generator.ensemble import Ensemble
 from generator.notes import Note
+from generator.styled.manner import Rehearsed
 from mapper.core import Mapper
 from mapper.parts import Presence
 from tracker.core import Sight
@@ -14,9 +15,12 @@ from wiring.settings import Settings
 CODA_S = 10.0
 
 
-def music(sights: Iterable[tuple[float, Sight]], settings: Settings) -> Iterator[Note]:
+def music(
+    sights: Iterable[tuple[float, Sight]], settings: Settings, style: Rehearsed | None = None
+) -> Iterator[Note]:
     """The notes in order, timed from the first sight."""
     mapper, ensemble = Mapper(settings), Ensemble(settings)
+    ensemble.restyle(style, 0.0)
     first, last = None, 0.0
     for t, sight in sights:
         first = t if first is None else first

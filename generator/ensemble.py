@@ -15,9 +15,12 @@ from generator.grid import Grid
 from generator.notes import ROOM, Note
 from generator.part import Part, Stroke, audible
 from generator.scales import is_drums
+from generator.styled.cadence import cadence
+from generator.styled.manner import Manner, Rehearsed
 from wiring.instruments import INSTRUMENTS
 from wiring.messages import Melody, Voice
 from wiring.settings import Settings
+from wiring.settings.music import Music
 
 FULL_VELOCITY = 112
 # Each of n voices has n to this power of its amplitude: twelve are 3 dB louder than one, not 11.
@@ -36,6 +39,9 @@ class Ensemble:
         self._notes: list[Note] = []
         self._quiet_since = 0.0
         self._invitations = 0
+        self._style: Rehearsed | None = None
+        self._manner: Manner | None = None
+        self._cadence: list[Note] = []
 
     def configure(self, settings: Settings, now: float, closed: bool = False) -> None:
         """While `closed`, nothing sounds but the test."""
@@ -47,6 +53,13 @@ class Ensemble:
             self._quiet_since = now
         if closed or settings.sound.mute:
             self._notes = [note for note in self._notes if note.start < now]
+        self._agree(now, anew=False)
+
+    def restyle(self, style: Rehearsed | None, now: float) -> None:
+        """None is the plain triangle."""
+        if style is not self._style:
+            now, self._style = self._play(now), style
+            self._agree(now, anew=True)
 
     def hear(self, voices: Sequence[Voice], now: float) -> None:
         """Take all the voices there are. Any other falls silent."""
@@ -54,6 +67,9 @@ class Ensemble:
         present = {voice.id: voice for voice in voices}
         if self._parts and not present:
             self._quiet_since = now
+            self._close(now)
+        elif present and not self._parts:
+            self._open(now)
         self._channels.allot([voice for voice in present.values() if not voice.waiting])
         self._crowd = max(1, sum(map(audible, present.values())))
         before, self._parts = self._parts, {}
@@ -62,7 +78,7 @@ class Ensemble:
                 gestured = voice.cue_count > part.voice.cue_count
                 part.hear(voice, self.grid, now)
                 if gestured and voice.cue and self._settings.music.cues and audible(voice):
-                    self._sound(voice, cues.cue(voice.cue, self._settings.music, voice.octave, now))
+                    self._sound(voice, cues.cue(voice.cue, self._for_cues, voice.octave, now))
             self._parts[voice.id] = part or Part(voice, self.grid, now)
 
     def advance(self, until: float) -> list[Note]:
@@ -74,7 +90,7 @@ class Ensemble:
 
     def melodies(self) -> list[Melody]:
         playing = (part for part in self._parts.values() if not part.voice.waiting)
-        return [part.tune.melody for part in playing if part.tune.melody]
+        return [part.melody for part in playing if part.melody]
 
     def skip(self, now: float) -> None:
         """Leave out all that should have started before `now`, as after a stall."""
@@ -99,6 +115,30 @@ class Ensemble:
             host = HOST.model_copy(update={"pan": 2 * place / (len(strokes) - 1) - 1})
             self._add(host, [stroke])
 
+    @property
+    def _for_cues(self) -> Music:
+        return self._manner.for_cues if self._manner else self._settings.music
+
+    def _agree(self, now: float, anew: bool) -> None:
+        """Settle what the voices share. A piece that begins `anew` counts from the next bar."""
+        before = None if anew else self._manner
+        manner = Manner.of(self._style, self._settings, self.grid.beat_at(now), before)
+        self._manner = before if manner == before else manner
+
+    def _open(self, now: float) -> None:
+        """A newcomer cuts short the cadence of the last piece."""
+        unplayed = {note for note in self._cadence if note.start >= now}
+        self._notes, self._cadence = [note for note in self._notes if note not in unplayed], []
+        self._agree(now, anew=True)
+
+    def _close(self, now: float) -> None:
+        if self._manner and self._manner.harmonic and any(p.melody for p in self._parts.values()):
+            strokes, made = cadence(self._manner, self.grid, now), len(self._notes)
+            self._crowd = 1
+            self._sound(HOST, strokes)
+            self._cadence = self._notes[made:]
+            self._quiet_since = strokes[-1].start + strokes[-1].length
+
     def _fall_in(self) -> None:
         for part in self._parts.values():
             part.fall_in(self.grid, self.reached)
@@ -108,7 +148,8 @@ class Ensemble:
         if until > self.reached:
             music = self._settings.music
             for part in self._parts.values():
-                self._sound(part.voice, part.play(self.grid, music, self.reached, until))
+                strokes = part.play(self.grid, music, self._manner, self.reached, until)
+                self._sound(part.voice, strokes)
             if music.invitation and not self._parts:
                 self._invite(until)
             self.reached = until
@@ -119,7 +160,7 @@ class Ensemble:
         while (start := self._quiet_since + music.invitation) < until:
             self._invitations += 1
             dice = random.Random(f"invitation {music.seed} {self._invitations}")
-            strokes = cues.invitation(music, dice, start)
+            strokes = cues.invitation(self._for_cues, dice, start)
             self._sound(HOST, strokes)
             self._quiet_since = strokes[-1].start + strokes[-1].length
 

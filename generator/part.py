@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from generator.grid import HAIR, Grid, Pace
+from generator.styled.line import Line
+from generator.styled.manner import Manner
 from generator.tune import Tune
-from wiring.messages import Voice
+from wiring.messages import Melody, Voice
 from wiring.settings.music import Music
 
 LEGATO = 0.9
@@ -33,7 +35,8 @@ def audible(voice: Voice) -> bool:
 class Part:
     def __init__(self, voice: Voice, grid: Grid, now: float) -> None:
         self.voice = voice
-        self.tune = Tune(voice.seed)
+        self._tune, self._line = Tune(voice.seed), Line(voice.seed)
+        self.melody: Melody | None = None
         self._last = -math.inf  # when the last note or rest began
         self._heard = -math.inf  # when it was last audible
         self._due = 0.0  # in beats
@@ -48,7 +51,7 @@ class Part:
     def hear(self, voice: Voice, grid: Grid, now: float) -> None:
         before, pace, self.voice = self.voice, self._pace, voice
         if voice.seed != before.seed:
-            self.tune = Tune(voice.seed)
+            self._tune, self._line = Tune(voice.seed), Line(voice.seed)
         returns = audible(voice) and not audible(before)
         if audible(before):
             self._heard = now
@@ -69,13 +72,23 @@ class Part:
             clear = grid.beat_at(self._last) + self._pace.step / 2
             self._due = self._pace.slot_from(max(grid.beat_at(now), clear))
 
-    def play(self, grid: Grid, music: Music, since: float, until: float) -> Iterator[Stroke]:
+    def play(
+        self, grid: Grid, music: Music, manner: Manner | None, since: float, until: float
+    ) -> Iterator[Stroke]:
         while audible(self.voice) and (start := max(grid.time_at(self._due), since)) < until:
-            pitch = self.tune.next(self.voice, music, self._entering)
+            pitch, stress, due = self._next(music, manner)
             on_beat = self._entering or abs(self._due - round(self._due)) < HAIR
-            pace = self._pace
-            self._last, self._entering = start, False
-            self._due = pace.slot_from(self._due + pace.step / 2)
+            self._last, self._entering, self._due = start, False, due
             if pitch is not None:
                 length = min(LEGATO * (grid.time_at(self._due) - start), LONGEST_S)
-                yield Stroke(start, length, pitch, 1.0 if on_beat else BETWEEN_BEATS)
+                yield Stroke(start, length, pitch, stress * (1.0 if on_beat else BETWEEN_BEATS))
+
+    def _next(self, music: Music, manner: Manner | None) -> tuple[int | None, float, float]:
+        """A pitch or None for a rest, a factor on velocity, and the beat of the note after."""
+        if manner:
+            note = self._line.next(self.voice, manner, self._due, self._entering)
+            self.melody = self._line.melody
+            return note
+        pitch, pace = self._tune.next(self.voice, music, self._entering), self._pace
+        self.melody = self._tune.melody
+        return pitch, 1.0, pace.slot_from(self._due + pace.step / 2)

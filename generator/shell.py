@@ -11,6 +11,7 @@ from generator.midi.log import Log
 from generator.midi.ports import switches
 from generator.notes import LATE_S, Note
 from generator.outputs import Outputs
+from generator.styled.shelf import Loader, Shelf
 from wiring.messages import MAX_VOICES, Fault, Voice
 from wiring.service import Service
 
@@ -27,6 +28,7 @@ class Shell:
         self._service, self._settings = service, service.settings
         self._log = Log(midi_log, service.state, self._settings.music.tempo) if midi_log else None
         self._ensemble = Ensemble(self._settings)
+        self._styles = Loader(Shelf(service.config, service.state))
         self._outputs = Outputs(self._settings.sound)
         self._follower, self._following = Follower(), False
         self._bulletin = Bulletin()
@@ -52,6 +54,8 @@ class Shell:
             ensemble.skip(now)
         since = ensemble.reached
         self._configure(now)
+        self._styles.want(self._settings.music.style, now)
+        ensemble.restyle(self._styles.style, now)
         self._hear(now)
         if any(request.action == "test_sound" for request in self._service.requests()):
             ensemble.test_sound(now)
@@ -112,6 +116,7 @@ class Shell:
             return
         self._report_at = now + REPORT_S - TURN_S
         output, faults = self._outputs.chosen.name, self._outputs.faults()
+        faults += self._styles.faults
         if self._log and self._log.trouble:
             faults.append(Fault(code="midi_log", sentence=self._log.trouble))
         offered = self._outputs.ports.report.get("offered", [])

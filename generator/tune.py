@@ -20,6 +20,17 @@ def chain_for(voice: Voice, music: Music) -> Chain:
     return chain_at(entropy, redundancy, voice.pir, music.symbols)
 
 
+def described(voice: Voice, chain: Chain, before: Melody | None) -> Melody:
+    return Melody(
+        voice=voice.id,
+        number=(before.number + 1) % 2**31 if before else 0,
+        entropy=float(chain.entropy),
+        redundancy=float(chain.redundancy),
+        pir=float(chain.pir),
+        matrix=tuple(chain.matrix.ravel().tolist()),
+    )
+
+
 class Tune:
     def __init__(self, seed: int) -> None:
         self._dice = random.Random(seed)
@@ -55,11 +66,4 @@ class Tune:
         if (rows := chain.matrix.tolist()) == self._rows:
             return
         self._rows, self._shares = rows, chain.stationary.tolist()
-        self.melody = Melody(
-            voice=voice.id,
-            number=(self.melody.number + 1) % 2**31 if self.melody else 0,
-            entropy=float(chain.entropy),
-            redundancy=float(chain.redundancy),
-            pir=float(chain.pir),
-            matrix=tuple(chain.matrix.ravel().tolist()),
-        )
+        self.melody = described(voice, chain, self.melody)

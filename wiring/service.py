@@ -33,7 +33,7 @@ class Service:
     """Use as: `while service.turn(0.02): ...; service.report(entries, faults)`."""
 
     def __init__(self, role: str, config: Path | None, state: Path | None) -> None:
-        self.state = state_folder(state)
+        self.config, self.state = config, state_folder(state)
         self._lock = claim(self.state, role)
         self._watch = Watch(role, config, self.state)
         if self._watch.fault and not (supervised() or self._watch.has_last_good):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gallery.arguments import SOURCE, seconds
+from wiring.files import check_writable
 from wiring.problem import Problem
 
 log = logging.getLogger(__name__)
@@ -16,11 +17,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--midi", type=Path, metavar="F.mid", help="write the notes, one track a voice")
     add("--wav", type=Path, metavar="F.wav", help="write the built-in synth's sound")
     add("--seed", type=int, metavar="N", help="other melodies for the same visitors")
+    add("--style", metavar="F", help="play in a style: its file, or a name such as folk")
     add("--duration", type=seconds, metavar="S", help="stop after this many seconds of frames")
 
 
 def _check(args: Namespace) -> None:
-    from generator.midi.log import check_writable
     from tracker.sources import camera_in
 
     outputs = [path for path in (args.midi, args.wav) if path]
@@ -38,13 +39,19 @@ def run(args: Namespace) -> None:
     from gallery.render import music
     from generator.midi.file import write_midi
     from generator.midi.ports import switches
+    from generator.styled.shelf import Shelf
     from generator.synth import write_wav
     from tracker.core import Sight
     from tracker.offline import sights
+    from wiring.files import state_folder
     from wiring.settings import layers
 
     asked = {"music": {} if args.seed is None else {"seed": args.seed}}
     settings = layers.load(args.config, None, asked)
+    shelf = Shelf(args.config, state_folder(args.state_dir))
+    name = settings.music.style if args.style is None else args.style
+    # A file on the command line is looked for here, and not beside the settings.
+    style = shelf.load(name, Path() if args.style else None)
     _check(args)
     times = []
 
@@ -53,7 +60,7 @@ def run(args: Namespace) -> None:
             times.append(seen.t)
             yield seen.t, seen.sight
 
-    notes = list(music(timed(), settings))
+    notes = list(music(timed(), settings, style))
     length = times[-1] - times[0] if times else 0.0
     if args.midi:
         write_midi(notes, args.midi, settings.music.tempo, switches(settings.sound))

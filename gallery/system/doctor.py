@@ -20,6 +20,7 @@ from pathlib import Path
 from gallery.console.diagnosis import PLAUSIBLE_YEARS
 from gallery.system import layout
 from generator.midi.ports import survey
+from generator.styled.shelf import Shelf
 from generator.synth.speaker import sound_cards
 from tracker.core import Tracker
 from tracker.shell.keeper import ROOM
@@ -103,6 +104,7 @@ class Doctor:
     def settings(self) -> str:
         self._settings = layers.load(self.config)
         self._settings = layers.load(self.config, self.state)
+        Shelf(self.config, self.state).load(self._settings.music.style)
         return f"{self.config} is in order." if self.config else "The defaults are in use."
 
     def camera(self) -> str:

@@ -1,0 +1,1 @@
+"""The room in the manner of a style: its melodies, rhythm, dynamics, harmony and form."""
