@@ -1,7 +1,10 @@
 """The state folder, and writes that survive a power cut."""
 
+import errno
 import fcntl
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -13,19 +16,58 @@ def state_folder(given: Path | None) -> Path:
     return given or Path(home, "melody-triangle")
 
 
-def replace(path: Path, data: bytes, mode: int = 0o644) -> None:
-    """Whenever this is cut short, `path` is the old file or the new one, whole."""
-    # A fixed name, as each file has one writer: cuts cannot pile up leftovers.
-    draft = path.with_name(f".{path.name}.new")
+class CannotWrite(Problem, OSError):
+    def __str__(self) -> str:
+        return f"Cannot write {self.filename}: {self.strerror}."
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device, such as /dev/stdout, which must be written to and never replaced."""
+    return path.exists() and not (path.is_file() or path.is_dir())
+
+
+@contextmanager
+def _draft(path: Path, mode: int) -> Iterator[Path]:
     try:
-        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode), "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
+        if path.is_dir():
+            raise OSError(errno.EISDIR, "it is a folder")
+        # A fixed name, as each file has one writer: cuts cannot pile up leftovers.
+        draft = path.resolve().with_name(f".new-{path.name}")
         draft.unlink(missing_ok=True)
-        raise OSError(error.errno, error.strerror, str(path)) from error
+        draft.touch(mode)
+        try:
+            yield draft
+        finally:
+            draft.unlink(missing_ok=True)
+    except CannotWrite:
+        raise
+    except OSError as error:
+        raise CannotWrite(error.errno, error.strerror, str(path)) from error
+
+
+@contextmanager
+def drafted(path: Path, mode: int = 0o644) -> Iterator[Path]:
+    """A file to write. Whenever that is cut short, `path` is the old file or the new one, whole."""
+    if _is_stream(path):
+        yield path
+        return
+    with _draft(path, mode) as draft:
+        yield draft
+        with draft.open("rb") as file:
+            os.fsync(file.fileno())
+        draft.replace(path.resolve())
+
+
+def replace(path: Path, data: bytes, mode: int = 0o644) -> None:
+    with drafted(path, mode) as draft:
+        draft.write_bytes(data)
+
+
+def check_writable(path: Path) -> None:
+    """Before long work whose result goes there."""
+    if not _is_stream(path):
+        with _draft(path, 0o600):
+            pass
 
 
 def claim(state: Path, name: str) -> IO[bytes]:

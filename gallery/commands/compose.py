@@ -89,8 +89,7 @@ def run(args: argparse.Namespace) -> None:
 
     if args.method == "viterbi" and args.no_chords:
         raise Problem("The viterbi method writes chords. Leave out --no-chords.")
-    if args.midi.exists() and not args.midi.is_file():
-        raise Problem(f"{args.midi} is not a file. Give --midi a name such as piece.mid.")
+    files.check_writable(args.midi)
     inputs = [Path(args.style), args.tune or Path(args.style)]
     if args.midi.exists() and any(path.exists() and path.samefile(args.midi) for path in inputs):
         raise Problem(f"{args.midi} is also the input. Give --midi another name.")

@@ -26,8 +26,7 @@ def run(args: argparse.Namespace) -> None:
     from repertoire.style.learning import learn
     from repertoire.style.material import read_material
 
-    if not args.out.parent.is_dir():
-        raise Problem(f"There is no folder {args.out.parent} to put the style in.")
+    files.check_writable(args.out)
     if args.out.exists() and not is_style(args.out):
         raise Problem(f"{args.out} exists and is not a style. Give --out another name.")
     with report.progress("Reading") as tell:

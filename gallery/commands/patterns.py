@@ -124,7 +124,7 @@ def _discover(args: argparse.Namespace) -> None:
             figure.suptitle(report.plain(tune.title))
             draw(figure, tune, patterns)
     if args.mirex:
-        _write(args.mirex, mirex(tune, patterns))
+        files.replace(args.mirex, mirex(tune, patterns).encode())
     rows = [_row(tune, pattern) for pattern in patterns]
     if args.json:
         head = {"title": tune.title, "source": tune.source, "notes": len(tune)}
@@ -138,13 +138,6 @@ def _discover(args: argparse.Namespace) -> None:
         print("Starts are in quarter notes. (+7) is 7 semitones higher, and ~ is varied.")
     else:
         print(report.plain(f"{tune.title}: no repeat stands out in its {len(tune):,} notes."))
-
-
-def _write(path: Path, text: str) -> None:
-    if path.exists() and not path.is_file():
-        path.write_text(text)  # A pipe or a device must not be replaced.
-    else:
-        files.replace(path.resolve(), text.encode())
 
 
 def _row(tune: "Tune", pattern: "Pattern") -> Row:

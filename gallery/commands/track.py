@@ -1,11 +1,11 @@
 import math
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 from gallery.arguments import SOURCE, seconds
+from wiring.files import drafted
 from wiring.problem import Problem
 
 
@@ -16,26 +16,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--video", type=Path, metavar="F.mp4", help="draw depth, plan view, ids and gestures")
     add("--explain", action="store_true", help="say why each arm movement did or did not count")
     add("--duration", type=seconds, metavar="S", help="stop after this many seconds of frames")
-
-
-@contextmanager
-def _drafted(path: Path) -> Iterator[Path]:
-    """A file to write, which takes the place of `path` only if all goes well."""
-    if path.is_dir():
-        raise Problem(f"{path} is a folder. Give the name of a file.")
-    if path.is_symlink() or (path.exists() and not path.is_file()):  # such as /dev/stdout
-        yield path
-        return
-    draft = path.with_name(f".new-{path.name}")
-    try:
-        draft.touch()
-    except OSError as error:
-        raise Problem(f"Cannot write {path}: {error.strerror}.") from None
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _check(args: Namespace) -> None:
@@ -58,6 +38,6 @@ def run(args: Namespace) -> None:
         enter = opened.enter_context
         source = enter(open_source(args.source))
         to_file = args.out and str(args.out) != "-"
-        out = enter(enter(_drafted(args.out)).open("w")) if to_file else sys.stdout
-        video = args.video and enter(_drafted(args.video))
+        out = enter(enter(drafted(args.out)).open("w")) if to_file else sys.stdout
+        video = args.video and enter(drafted(args.video))
         write_tracks(source, out, video, args.explain, args.duration or math.inf)

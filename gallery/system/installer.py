@@ -42,6 +42,9 @@ def _packages(machine: Machine, options: Collection[str]) -> None:
     machine.run("apt-get", "update", "-qq")
     install = ("apt-get", "install", "-y", "-qq", "--no-install-recommends")
     machine.run(*install, *wanted, env={"DEBIAN_FRONTEND": "noninteractive"})
+    if "fluidsynth" in options:
+        # Debian starts another for whoever logs in. It takes the card, and opens a network shell.
+        machine.run("systemctl", "--global", "disable", "fluidsynth.service", may_fail=True)
 
 
 def _program(machine: Machine) -> Path:

@@ -17,7 +17,6 @@ from generator.midi.messages import ALL_ON, Patch, Switches, note_off, note_on
 from generator.notes import ROOM, Note
 from wiring.files import replace
 from wiring.instruments import INSTRUMENTS
-from wiring.problem import Problem
 
 TICKS_A_BEAT = 960
 LONGEST_GAP = 2**28 - 1  # ticks
@@ -30,10 +29,7 @@ Event = tuple[int, bytes]
 def write_midi(
     notes: Iterable[Note], path: Path, tempo: float, switches: Switches = ALL_ON
 ) -> None:
-    try:
-        replace(path, midi_bytes(notes, tempo, switches))
-    except OSError as error:
-        raise Problem(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
+    replace(path, midi_bytes(notes, tempo, switches))
 
 
 def midi_bytes(notes: Iterable[Note], tempo: float, switches: Switches = ALL_ON) -> bytes:

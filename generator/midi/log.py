@@ -19,24 +19,13 @@ from generator.grid import BEATS_A_BAR
 from generator.midi.file import write_midi
 from generator.midi.messages import Switches
 from generator.notes import Note
+from wiring.files import check_writable
 from wiring.problem import Problem
 from wiring.supervision import PARENT
 
 VERSION = 1
 JOURNAL = "midi-log.journal"
 RECORD = struct.Struct("<ddBBIBdB?")  # the fields of a note
-
-
-def check_writable(path: Path) -> None:
-    """Leaves an earlier file of that name as it is."""
-    if path.exists() and not path.is_file():
-        raise Problem(f"Cannot write {path}: it is a folder or a device. Give a file's name.")
-    draft = path.with_name(f".{path.name}.new")
-    try:
-        draft.touch()
-        draft.unlink()
-    except OSError as error:
-        raise Problem(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
 
 
 def _play_run() -> str:

@@ -1,10 +1,8 @@
 """Plays notes through the mixer into a WAV file, a block at a time."""
 
-import os
 import wave
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +11,7 @@ from generator.notes import Note
 from generator.synth.effects import LOOKAHEAD, REVERB_S
 from generator.synth.mixer import Mixer
 from generator.synth.samples import BLOCK, RATE, Samples
+from wiring.files import drafted
 from wiring.problem import Problem
 
 LONGEST_S = 6 * 3600  # a WAV file counts its bytes in 32 bits
@@ -36,18 +35,7 @@ def write_wav(notes: Sequence[Note], path: Path, seconds: float) -> None:
     """Write 16-bit stereo. An earlier file is replaced only by a whole new one."""
     if max(seconds, max((note.end for note in notes), default=0)) > LONGEST_S:
         raise Problem("A WAV file holds at most 6 hours. Render less, or to MIDI only.")
-    partial = path.with_name(f".{path.name}.part")
-    try:
-        with partial.open("wb") as file, wave.open(file, "wb") as sound:
-            sound.setparams((2, 2, RATE, 0, "NONE", ""))
-            for block in blocks(notes, seconds):
-                sound.writeframesraw(np.rint(block * 32767).astype(np.int16).tobytes())
-            sound.close()
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        raise Problem(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+    with drafted(path) as draft, draft.open("wb") as file, wave.open(file, "wb") as sound:
+        sound.setparams((2, 2, RATE, 0, "NONE", ""))
+        for block in blocks(notes, seconds):
+            sound.writeframesraw(np.rint(block * 32767).astype(np.int16).tobytes())

@@ -71,12 +71,12 @@ def test_viterbi_keeps_the_melody_and_adds_chords(tmp_path):
     ("line", "cause"),
     [
         ("learn book.abc --out book.abc", "is not a style"),
-        ("learn book.abc --out nowhere/a.style", "no folder"),
+        ("learn book.abc --out nowhere/a.style", "Cannot write nowhere/a.style"),
         ("learn empty --out a.style", "No tune"),
         ("compose --style book.abc --midi a.mid", "is not a style"),
         ("compose --style folk --tune book.abc --midi book.abc", "also the input"),
         ("compose --style folk --tune empty --midi a.mid", "holds no tune"),
-        ("compose --style folk --midi .", "is not a file"),
+        ("compose --style folk --midi .", "it is a folder"),
         ("classify empty --style folk", "No tune"),
     ],
 )
