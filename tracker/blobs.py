@@ -24,7 +24,7 @@ _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 @dataclass(frozen=True)
 class Cloud:
-    """The points of all blobs. `across` and `along` run from a blob's spine, as the camera looks."""
+    """The points of all blobs. `across` and `along` run from a blob's spine, as seen."""
 
     pixels: Array
     blob: Array

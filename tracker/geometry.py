@@ -134,14 +134,21 @@ class View:
         bottom = max(top + height, self.lens.height - MARGIN_PX)
         return min(left, MARGIN_PX), min(top, MARGIN_PX), right - 1, bottom - 1
 
-    def look(self, x: float, y: float, z: float, clearance: float = 0.35) -> Spot:
-        """Would something at this point be seen? What hides it is `clearance` nearer, or more."""
+    def beyond(self, x: float, y: float, z: float) -> float | None:
+        """How far past this point the camera sees: infinite with no reading, None out of view."""
         left, top, right, bottom = self._window
         pixel = self.pose.project(self.lens, x, y, z)
         if pixel is None or not (left <= pixel[0] <= right and top <= pixel[1] <= bottom):
-            return Spot.OUTSIDE
-        reading = self.depth.item(round(pixel[1]), round(pixel[0]))
-        return Spot.HIDDEN if 0 < reading < pixel[2] - clearance else Spot.IN_VIEW
+            return None
+        reading: float = self.depth.item(int(pixel[1] + 0.5), int(pixel[0] + 0.5))
+        return reading - pixel[2] if reading else math.inf
+
+    def look(self, x: float, y: float, z: float, clearance: float = 0.35) -> Spot:
+        """Would something at this point be seen? What hides it is `clearance` nearer, or more."""
+        beyond = self.beyond(x, y, z)
+        return (
+            Spot.OUTSIDE if beyond is None else Spot.HIDDEN if beyond < -clearance else Spot.IN_VIEW
+        )
 
     def points(self, pixels: Array) -> Array:
         """Rows of floor x, y and z for pixels, which are counted row by row."""

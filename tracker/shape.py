@@ -50,9 +50,14 @@ class Blob:
     personlike: bool = False
     surely_a_person: bool = False  # enough for something that was not seen to arrive
 
-    def clear(self, view: View, aside: float, z: float, clearance: float) -> bool:
-        x, y = self.x + aside * self.right[0], self.y + aside * self.right[1]
-        return view.look(x, y, z, clearance) is Spot.IN_VIEW
+    def beside(self, view: View, aside: float, z: float) -> tuple[float, float]:
+        """How far past the blob the camera sees on either side. Out of view counts as hidden."""
+        dx, dy = aside * self.right[0], aside * self.right[1]
+        one, other = (
+            view.beyond(self.x - dx, self.y - dy, z),
+            view.beyond(self.x + dx, self.y + dy, z),
+        )
+        return -math.inf if one is None else one, -math.inf if other is None else other
 
 
 def judge(view: View, index: int, spine: list[float], top: float, bands: list[list[float]]) -> Blob:
@@ -76,25 +81,28 @@ def judge(view: View, index: int, spine: list[float], top: float, bands: list[li
 
     chest_length = chest.length
     chest_width = max(chest.width, from_above * chest_length)
-    narrow = 0.045 * top < head_width < 0.3 and head.length < 0.45
+    narrow = 0.045 * top < head_width < 0.3 and head.length < 0.45 and head.area < 0.055
     # A head that shows over someone's shoulder has no chest under it.
     peeping = fullness < 0.3 and head_width > 0.08 * top
-    blob.headed = narrow and (head_width / 0.9 < chest_width < 0.85 or peeping)
+    necked = head_width < 0.9 * chest_width and (head_width < 0.2 or neck.width < 0.9 * chest_width)
+    # In profile, a child's head is as wide as their chest.
+    child = top < 1.4 and fullness > 0.45 and 0.1 < head_width < 0.2 and head.length < 0.25
+    blob.headed = narrow and (peeping or child or (necked and chest_width < 0.85))
     blob.top_is_true = _top_is_true(view, blob)
     if not SHORTEST_M < top < TALLEST_M or fullness < (0.08 if peeping and top > 1.35 else 0.15):
         return blob
     if blob.top_seen is Spot.OUTSIDE:
         # With no head to go by, a trunk differs from a wall or a door in size, and stands free.
         sized = fullness > 0.3 and 0.15 < chest_width < 0.7 and chest_length < 0.45
-        blob.personlike = sized and any(
-            blob.clear(view, m, 0.75 * top, -0.3) for m in (-0.45, 0.45)
-        )
+        blob.personlike = sized and max(blob.beside(view, 0.45, 0.75 * top)) > 0.3
     elif blob.headed:
         # Chairs and clutter are a child's size, so more of a child must show.
         whole = blob.top_is_true and (0.45 if top > 1.35 else 0.6) < fullness < 1.6 and top > 0.95
-        skull = 0.055 * top < head_width < min(0.75 * chest_width, 0.25)
-        blob.personlike = True
-        blob.surely_a_person = whole and skull and 0.16 < chest_width / top < 0.42
+        skull = 0.055 * top < head_width < min(0.75 * chest_width, 0.25) and head.length < 0.33
+        # A head has air beside it. The odd corner of a cabinet that the room lacks has none.
+        air = [not -0.35 < past < 0.1 for past in blob.beside(view, 0.2, 0.94 * top)]
+        blob.personlike = any(air)
+        blob.surely_a_person = all(air) and whole and skull and 0.16 < chest_width / top < 0.42
     return blob
 
 
@@ -102,6 +110,5 @@ def _top_is_true(view: View, blob: Blob) -> bool:
     if blob.top_seen is not Spot.IN_VIEW or not (blob.headed or blob.fullness > 0.6):
         return False
     # An arm beside something nearer looks like a head, while the real one is hidden higher up.
-    return (blob.headed and blob.fullness > 0.75) or (
-        blob.clear(view, -0.17, blob.top + 0.1, 0.3) and blob.clear(view, 0.17, blob.top + 0.1, 0.3)
-    )
+    whole = blob.headed and blob.fullness > 0.75
+    return whole or min(blob.beside(view, 0.17, blob.top + 0.1)) > -0.3

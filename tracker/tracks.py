@@ -142,6 +142,8 @@ class Track:
             share = dt / min(self.seen_s, dt + (3 if self.id else 0.5))
             self.likeness += (blob.personlike - self.likeness) * share
             self.sureness += (blob.surely_a_person - self.sureness) * share
+        if not self.id and self.likeness < 0.3:
+            self.first_seen, self.travelled_m = self.last_seen, 0.0
         self.travelled_m = max(self.travelled_m, math.dist(self.first_seen, self.last_seen))
         self.still_s += dt
         if math.dist(self.rest, now := (*self.last_seen, self.top)) > STIR_M:
