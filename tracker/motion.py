@@ -14,6 +14,7 @@ class Motion:
     y: float
     vx: float = 0.0
     vy: float = 0.0
+    steady: tuple[float, float] = (0.0, 0.0)
     # Variances, the same for x and y: of place, of place with velocity, of velocity.
     doubt: tuple[float, float, float] = (ERROR_M**2, 0.0, WALK_M_S**2)
 
@@ -44,5 +45,17 @@ class Motion:
         kept = 1 - place / total
         self.doubt = (place * kept, both * kept, speed - both**2 / total)
 
+    def remember(self, dt: float) -> None:
+        """The body was seen well, so this velocity can be trusted."""
+        share = min(1.0, dt / 0.2)
+        x, y = self.steady
+        self.steady = x + (self.vx - x) * share, y + (self.vy - y) * share
+
+    def coast(self, dt: float, lasting_s: float) -> None:
+        """It was seen badly or not at all, so fall back on the trusted velocity, which fades."""
+        share, fading = min(1.0, dt / 0.15), math.exp(-dt / lasting_s)
+        x, y = self.steady = self.steady[0] * fading, self.steady[1] * fading
+        self.vx, self.vy = self.vx + (x - self.vx) * share, self.vy + (y - self.vy) * share
+
     def slow(self, share: float) -> None:
-        self.vx, self.vy = self.vx * share, self.vy * share
+        self.vx, self.vy = self.steady = self.vx * share, self.vy * share

@@ -44,7 +44,7 @@ class Track:
     missing_s: float = 0.0  # unseen, with nothing to hide behind
     headless_s: float = 0.0
     guessed_m: float = 0.0
-    pace: float = 0.0  # their speed when their head last showed
+    pace: float = 0.0  # their speed when they last showed well
     still_s: float = 0.0
     odd_s: float = 0.0  # with a height that is not their stature, and came about unseen
     likeness: float = 0.0  # to a person, from 0 to 1
@@ -127,9 +127,12 @@ class Track:
         head, (dx, dy) = self._shows_head(blob), self._offset(blob)
         trust = max(min(blob.fullness / 0.6, 1), 0.7 if head else 0.3)
         self.motion.correct(dx, dy, ERROR_M / trust)
-        if not head and blob.fullness < 0.5:
+        if blob.top_is_true or blob.fullness > 0.6 or blob.top_seen is Spot.OUTSIDE:
+            self.motion.remember(dt)
+            self.pace = math.hypot(*self.motion.steady)
+        elif not head:
             # As something passes in front, the part that shows seems to run from it.
-            self.motion.slow(math.exp(-dt / 0.5))
+            self.motion.coast(dt, 1.0)
         self.seen_s += dt
         self.headless_s += self.unseen_s + dt
         self.unseen_s = self.missing_s = self.guessed_m = 0.0
@@ -161,7 +164,7 @@ class Track:
         else:
             self.last_sure = self.last_seen
         self.top += (blob.top - self.top) * min(1, dt / 0.08)
-        self.headless_s, self.pace = 0.0, self.motion.speed
+        self.headless_s = 0.0
         if blob.headed and blob.top_is_true:
             who.measured_s += dt
             # Nobody walks while crouching, so a wheelchair has a stature of its own.
@@ -189,8 +192,7 @@ class Track:
             self.missing_s += dt
         elif any(self._hidden_at(view, aside) for aside in (-0.65, 0.65)):
             self.guessed_m += WALKING_M_S * dt  # there is room to wander off unseen
-        if self.unseen_s > LOST_S:
-            motion.slow(math.exp(-dt / (1.0 if spot is Spot.HIDDEN else 0.2)))
+        motion.coast(dt, 1.5 if spot is Spot.HIDDEN or self.unseen_s < LOST_S else 0.2)
         return self.unseen_s < (
             CONFIRM_S if not self.id else OUTSIDE_MEMORY_S if self.gone else MEMORY_S
         )
