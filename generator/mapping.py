@@ -38,6 +38,16 @@ def mapping(music: Music, seed: int, octave: int) -> list[int | None]:
 
 
 @cache
+def swappings(count: int, movable: range) -> NDArray[np.int64]:
+    """The order 0, 1 ... as it is, then with each pair of `movable` places swapped."""
+    pairs = [(0, 0), *itertools.combinations(movable, 2)]
+    swaps = np.tile(np.arange(count), (len(pairs), 1))
+    for swap, (one, other) in zip(swaps, pairs, strict=True):
+        swap[one], swap[other] = other, one
+    return swaps
+
+
+@cache
 def _traffic(symbols: int) -> NDArray[np.float64]:
     """How often each symbol follows each other one, where the chains are tuneful."""
     bits = math.log2(symbols)
@@ -55,10 +65,7 @@ def _contour(seed: int, count: int, symbols: int) -> list[int]:
     order = np.array(random.Random(f"contour {seed}").sample(range(count), count))
     traffic = _traffic(symbols)[:count, :count]
     # Symbol 0 stays where chance put it, so voices at the repetition corner make a chord.
-    pairs = [(0, 0), *itertools.combinations(range(1, count), 2)]
-    swaps = np.tile(np.arange(count), (len(pairs), 1))
-    for swap, (one, other) in zip(swaps, pairs, strict=True):
-        swap[one], swap[other] = other, one
+    swaps = swappings(count, range(1, count))
     for _ in range(count):
         tried = order[swaps]
         leaps = np.maximum(np.abs(tried[:, :, None] - tried[:, None, :]) - EASY_DEGREES, 0)

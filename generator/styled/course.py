@@ -59,7 +59,7 @@ class Course:
             self._palette = manner.palette(voice.seed)
             self._loop = self._palette.loop[:length]
             if not length:
-                self.chain, self._rows = lean(plain, self._palette.habits)
+                self.chain, self._rows = lean(plain, self._palette.habits, music.rest)
         point = voice.model_copy(update={"entropy": 0.0}) if length else voice
         few = music.model_copy(update={"symbols": CELLS, "chains": "solved"})
         self._accompanying = chain_for(point, few).matrix

@@ -16,6 +16,8 @@ CELLS = 4
 # For tunes with too few rhythms of their own, as the slots that they leave out.
 STAND_INS = ({1}, {2}, {1, 2}, {3})
 SIXTEENTHS = 4
+# Which of the five slots after a downbeat are stressed, and which are not.
+WALTZ, JIG = np.array([-4, 6, -4, 6, -4]), np.array([-3, -3, 12, -3, -3])
 
 Cell = tuple[float, ...]
 
@@ -53,11 +55,11 @@ def _pulse(style: Style) -> int:
     slots = round(rhythm.bar / rhythm.lengths[0])
     if slots % 3 or not slots:
         return 4
-    two, three = (
-        rhythm.accents[round(n * rhythm.lengths[0] * SIXTEENTHS) % len(rhythm.accents)]
-        for n in (2, 3)
-    )
-    return 6 if slots % 2 == 0 and two > three else 3
+    if slots % 2:
+        return 3
+    places = (np.arange(1, 6) * rhythm.lengths[0] * SIXTEENTHS).round().astype(int)
+    accents = rhythm.accents.take(places, mode="wrap")
+    return 6 if round(accents @ WALTZ, 6) > round(accents @ JIG, 6) else 3
 
 
 def _commonest(style: Style, pulse: int) -> list[Cell]:

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from generator.chains.measures import Floats
+from generator.scales import FIFTH
 from repertoire.style import STEPS, Melody, Motif
 
 MOST_PALETTES = 12
@@ -18,6 +19,8 @@ LONGEST_CONTEXT = 3
 TONIC_CHORDS = {"major": (0, 4, 7), "minor": (0, 3, 7)}
 # In bits. Voices at the repetition corner hold their first notes, which should make a chord.
 OFF_CHORD = 1.0
+# In bits, for a leap beyond a fifth, which would split the notes into two groups.
+PER_SEMITONE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +61,7 @@ def palettes(
         if (len(motif), len(set(motif))) == fullest
         for turn in range(len(motif))
     ]
-    # The chance of moving between two steps, in the direction that is less likely.
+    # How readily the style moves between two steps, both ways.
     moves = melody.rows[melody.deeper[0]]
     ease = np.sqrt(moves * moves.T)
     ranked = sorted(turns, key=lambda motif: _awkwardness(ease, motif, mode))
@@ -76,8 +79,11 @@ def _awkwardness(ease: Floats, motif: Motif, mode: str) -> float:
     columns = np.array(list(dict.fromkeys(motif))) - STEPS[0]
     within = ease[np.ix_(columns, columns)] * (1 - np.eye(len(columns))) + 1e-9
     bits = [-np.log2(within[:size, :size].sum(1)).mean() for size in (3, 4, 5)]
+    leaps = np.abs(np.diff(motif, append=motif[0]))
+    faults = OFF_CHORD * (motif[0] % 12 not in TONIC_CHORDS[mode])
+    faults += PER_SEMITONE * (np.maximum(leaps[:-1] - FIFTH, 0).sum() + max(leaps[-1] - 12, 0))
     # Rounded, so that ties fall the same way on every machine.
-    return round(float(np.mean(bits)) + OFF_CHORD * (motif[0] % 12 not in TONIC_CHORDS[mode]), 4)
+    return round(float(np.mean(bits) + faults), 4)
 
 
 def _filled(ease: Floats, steps: list[int], count: int) -> tuple[int, ...]:
