@@ -37,7 +37,7 @@ class Page:
         self.socket = web.WebSocketResponse(
             heartbeat=PING_S, max_msg_size=LARGEST_BYTES, compress=False, timeout=1
         )
-        self._transport = request.transport
+        self.transport = request.transport
         self._shown: dict[str, str] = {}
         self._unsent: dict[str, str] = {}
         self._picture = b""
@@ -65,8 +65,8 @@ class Page:
         self.drop()
 
     def drop(self) -> None:
-        if self._transport:
-            self._transport.abort()
+        if self.transport:
+            self.transport.abort()
 
 
 class Browsers:

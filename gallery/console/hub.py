@@ -82,11 +82,13 @@ class Hub:
     def _has_camera(self) -> bool:
         return self.service.settings.camera.source != "none"
 
+    def _visitors(self) -> list[int]:
+        """The voice of someone who has gone waits for them a while, at no volume."""
+        return [voice.id for voice in self.all(Voice) if voice.kind == "visitor" and voice.volume]
+
     def _count(self, step_s: float) -> None:
-        mapper = self.service.heard.get("mapper")
-        if mapper and self.status.open:
-            present = [(v.sender, v.id) for v in mapper.all(Voice) if v.kind == "visitor"]
-            self.visits.count(present, datetime.now().date(), self.service.now, step_s)
+        if "mapper" in self.service.heard and self.status.open:
+            self.visits.count(self._visitors(), datetime.now().date(), self.service.now, step_s)
 
     def _judge(self) -> diagnosis.Status:
         service, moment = self.service, datetime.now()
@@ -99,7 +101,7 @@ class Hub:
         return diagnosis.status([*silent, *self.all(Fault), *own], settings.hours, moment)
 
     def health(self) -> dict[str, Any]:
-        status, voices = self.status, self.all(Voice)
+        status = self.status
         dropped = {
             sender: health.dropped
             for sender, snapshot in self.service.heard.items()
@@ -112,8 +114,8 @@ class Hub:
             "faults": [vars(fault) for fault in status.faults],
             "open": status.open,
             "opens": status.opens and status.opens.isoformat(timespec="minutes"),
-            "visitors": sum(voice.kind == "visitor" for voice in voices),
-            "voices": len(voices),
+            "visitors": len(self._visitors()),
+            "voices": len(self.all(Voice)),
             "notes_in_last_second": len(self.all(Played)),
             "processes": {
                 sender: {"dropped": count}

@@ -23,6 +23,7 @@ from wiring.settings.layers import check
 NICENESS = 5
 # A download is made on a thread, which must hand back quickly when a token moves.
 SWITCH_S = 0.0005
+MOST_CONNECTIONS = 128
 
 
 def _secret(hub: Hub) -> str:
@@ -32,9 +33,17 @@ def _secret(hub: Hub) -> str:
     return secret.secret
 
 
-async def _listen(runner: web.AppRunner, host: str, port: int) -> int:
+async def _listen(server: web.Server, browsers: Browsers, host: str, port: int) -> asyncio.Server:
+    def connect() -> asyncio.Protocol:
+        # Connections that say nothing must not use up the file handles, so the oldest go.
+        pages = {page.transport for page in browsers.pages.values()}
+        others = [one for one in server.connections if one.transport not in pages]
+        for connection in others[:-MOST_CONNECTIONS]:
+            connection.force_close()
+        return server()
+
     try:
-        await web.TCPSite(runner, host, port).start()
+        return await asyncio.get_running_loop().create_server(connect, host, port)
     except (OSError, ValueError) as error:
         if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
             raise Problem(
@@ -43,7 +52,6 @@ async def _listen(runner: web.AppRunner, host: str, port: int) -> int:
         raise Problem(
             f"The console cannot listen on {host!r}, port {port}. Check both under [console]."
         ) from None
-    return int(runner.addresses[0][1])
 
 
 def _worth_logging(record: logging.LogRecord) -> bool:
@@ -68,7 +76,9 @@ async def serve(service: Service, port: int | None) -> None:
         app, access_log=None, shutdown_timeout=1, keepalive_timeout=30, auto_decompress=False
     )
     await runner.setup()
-    port = await _listen(runner, host, port)
+    assert runner.server
+    listener = await _listen(runner.server, browsers, host, port)
+    port = listener.sockets[0].getsockname()[1]
     await hub.keeper.flush()
     # Whoever started it by hand may pair; the journal is no place for a secret.
     key = f"#pair={guard.secret}" if guard.secret and "JOURNAL_STREAM" not in os.environ else ""
@@ -81,5 +91,6 @@ async def serve(service: Service, port: int | None) -> None:
         await hub.keeper.flush()
         for chore in chores:
             chore.cancel()
+    listener.close()
     browsers.drop_all()
     await runner.cleanup()

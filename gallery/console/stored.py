@@ -1,7 +1,6 @@
 """The console's own files in the state folder. A slow or full disk never holds up the loop."""
 
 import asyncio
-import json
 from pathlib import Path
 from typing import TypeVar
 
@@ -26,18 +25,22 @@ class Stored(Strict):
 S = TypeVar("S", bound=Stored)
 
 
+class _Versioned(BaseModel):
+    version: int
+
+
 def parse(kind: type[S], data: bytes, name: str) -> S:
+    text = data.decode("utf-8-sig", errors="replace")
     try:
-        fields = json.loads(data)
-        if (version := fields["version"]) != VERSION:
-            raise Problem(
-                f"{name} has version {version!r:.20}, but this release reads version {VERSION}."
-            )
-        return kind.model_validate(fields)
+        version = _Versioned.model_validate_json(text).version
+    except ValidationError:
+        raise Problem(f"{name} is damaged, or was not saved by Melody Triangle.") from None
+    if version != VERSION:
+        raise Problem(f"{name} has version {version}, but this release reads version {VERSION}.")
+    try:
+        return kind.model_validate_json(text)
     except ValidationError as errors:
         raise Problem(f"{name} cannot be read: {mistake(errors)}") from None
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise Problem(f"{name} is damaged, or was not saved by Melody Triangle.") from None
 
 
 def mistake(errors: ValidationError) -> str:

@@ -10,8 +10,8 @@ from wiring.settings.hours import Hours
 
 # Anything briefer is someone passing the edge, or a flicker.
 VISIT_S = 2.0
-# Someone who is missing for less than this, as when snapshots are lost, is on the same visit.
-GONE_S = 3.0
+# Longer than the mapper keeps a voice for someone who is hidden.
+GONE_S = 10.0
 DAYS_KEPT = 3660
 # Staff switch on late and off early, so this much of the opening hours is a whole day.
 WHOLE_SHARE, WHOLE_S = 0.75, 6 * 3600

@@ -1,6 +1,5 @@
 """The study's results as CSV: a row for each mark, each place lingered in, or each participant."""
 
-import json
 from collections.abc import Iterator, Sequence
 
 from gallery.console.answers import spreadsheet
@@ -23,9 +22,7 @@ def _trial(sitting: Sitting, number: int) -> Row:
 
 
 def _heard(heard: Heard | None) -> Row:
-    if not heard:
-        return [None] * len(HEARD)
-    return [*(vars(heard) | {"matrix": json.dumps(heard.matrix, separators=(",", ":"))}).values()]
+    return [*vars(heard).values()] if heard else [None] * len(HEARD)
 
 
 def _marks(sitting: Sitting) -> Iterator[Row]:

@@ -16,13 +16,12 @@ from gallery.console.hub import Hub
 from gallery.console.stored import Strict
 from gallery.console.study import export, plot
 from gallery.console.study.sitting import (
-    BACKGROUNDS,
     MOST_MARKS,
-    TEMPOS,
     Heard,
     Mark,
     Score,
     Sitting,
+    TrialNumber,
     heard,
     plan,
 )
@@ -30,7 +29,6 @@ from wiring.messages import Melody, Share, Voice
 from wiring.problem import Problem
 
 T = TypeVar("T")
-TrialNumber = Annotated[int, Field(ge=0, lt=len(TEMPOS) + len(BACKGROUNDS))]
 
 
 class Start(Strict):
@@ -95,7 +93,8 @@ class Study:
         hub = self._hub
         voice = next((voice for voice in hub.all(Voice) if voice.id == id), None)
         melody = next((melody for melody in hub.all(Melody) if melody.voice == id), None)
-        if not voice or not melody:
+        sound = hub.service.settings.sound
+        if not (voice and melody and hub.status.open and sound.volume) or sound.mute:
             raise Problem("Nothing is playing, so nothing was marked.")
         return heard(voice, melody, hub.service.settings.music)
 

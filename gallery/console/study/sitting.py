@@ -1,5 +1,6 @@
 """One participant's time in the study. Knows nothing of sockets, files or clocks."""
 
+import json
 import random
 from typing import Annotated, Literal
 
@@ -24,6 +25,7 @@ STEPS = 16
 NOTES_A_BEAT = 2
 MOST_MARKS = 1000
 
+TrialNumber = Annotated[int, Field(ge=0, lt=len(TEMPOS) + len(BACKGROUNDS))]
 Score = Annotated[float, Field(ge=-1e6, le=1e6)] | None
 
 
@@ -51,7 +53,8 @@ class Trial(Strict):
 
     def lingered(self) -> list[tuple[float, float, float]]:
         """Entropy share, redundancy share and seconds."""
-        cells = [(*map(int, cell.split(",")), seconds) for cell, seconds in self.lingering.items()]
+        # A copy, since an export may read this on its thread while the participant moves.
+        cells = [(*map(int, cell.split(",")), s) for cell, s in self.lingering.copy().items()]
         return [(across / STEPS, up / STEPS, seconds) for across, up, seconds in cells]
 
 
@@ -65,12 +68,14 @@ class Heard(Strict):
     pir_bits: float
     notes_a_minute: float
     seed: int
-    matrix: list[list[float]]
+    # Its rows in JSON. It is only ever exported, and text loads many times faster than numbers.
+    matrix: str
 
 
 def heard(voice: Voice, melody: Melody, music: Music) -> Heard:
     size = max(round(len(melody.matrix) ** 0.5), 1)
     flat = [round(p, 7) for p in melody.matrix]
+    rows = [flat[at : at + size] for at in range(0, len(flat), size)]
     return Heard(
         entropy_share=round(voice.entropy, 4),
         redundancy_share=round(voice.redundancy, 4),
@@ -79,12 +84,12 @@ def heard(voice: Voice, melody: Melody, music: Music) -> Heard:
         pir_bits=round(melody.pir, 4),
         notes_a_minute=music.tempo * NOTES_A_BEAT * voice.faster / voice.slower,
         seed=voice.seed,
-        matrix=[flat[at : at + size] for at in range(0, len(flat), size)],
+        matrix=json.dumps(rows, separators=(",", ":")),
     )
 
 
 class Mark(Strict):
-    trial: int = Field(ge=0, lt=len(TEMPOS) + len(BACKGROUNDS))
+    trial: TrialNumber
     time: str
     tempo: float
     scale: str

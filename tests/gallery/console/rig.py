@@ -138,6 +138,7 @@ class Gallery(contextlib.ExitStack):
         return [fault["code"] for fault in self.health["faults"]]
 
     def started(self):
-        until(lambda: set(self.health["processes"]) >= {*self._real, *self._stand_ins}, 90)
-        until(lambda: not any("start" in code or "silent" in code for code in self.codes))
+        roles = {*self._real, *self._stand_ins}
+        until(lambda: set(self.health["processes"]) >= roles, 90)
+        until(lambda: not any(role in self.health["sentence"] for role in roles))
         return self

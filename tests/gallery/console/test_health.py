@@ -4,16 +4,18 @@ import http.server
 import json
 import signal
 import socket
+import subprocess
 import threading
 from datetime import date, timedelta
 
+import psutil
 import pytest
 
 from gallery.console.visits import Day, Totals
 from tests.gallery.console.rig import Gallery, voice
 from tests.needs import command
 from tests.waiting import private_config, until
-from wiring.messages import Fault
+from wiring.messages import Fault, Melody
 from wiring.settings.network import endpoint
 
 UNPLUGGED = Fault(code="no_camera", sentence="Plug the camera in.")
@@ -31,6 +33,16 @@ def test_health_is_200_when_well_and_503_with_the_cause_when_not(gallery):
 def test_left_muted_is_a_fault(gallery, change):
     gallery.change(**change)
     until(lambda: gallery.codes == ["muted"])
+
+
+def test_the_study_takes_no_mark_of_a_melody_that_cannot_be_heard(gallery):
+    gallery.mapper.says = [voice(1, kind="token")]
+    gallery.generator.says = [Melody(voice=1, number=1, entropy=0, redundancy=0, pir=0, matrix=[1])]
+    mark = f"/api/study/{gallery.post('/api/study', {})['id']}/mark", {"trial": 0, "voice": 1}
+    until(lambda: gallery.ask("POST", *mark)[0] == 200)
+    gallery.change(sound_mute=True)
+    until(lambda: gallery.codes == ["muted"])
+    assert gallery.ask("POST", *mark) == (400, b"Nothing is playing, so nothing was marked.")
 
 
 def test_junk_on_its_osc_port_is_counted(gallery):
@@ -59,12 +71,31 @@ def test_a_day_with_no_visitor_is_a_fault_until_one_comes_and_totals_last(tmp_pa
         (gallery.state / "visits.json").write_text(totals.model_dump_json())
         gallery.start_console()
         until(lambda: gallery.codes == ["no_visitors"])
-        gallery.mapper.says = [voice(1), voice(2, kind="token")]
+        gallery.mapper.says = [voice(1), voice(2, kind="token"), voice(3, volume=0)]
         until(lambda: gallery.health["well"])
         assert f'"{date.today()}",1,' in gallery.ask("GET", "/api/visits.csv")[1].decode()
         gallery.stop("console")
     totals = Totals.model_validate_json((gallery.state / "visits.json").read_text())
     assert [day.visits for day in totals.days.values()] == [0, 1]
+
+
+def test_a_full_disk_is_named_and_junk_leaves_the_log_alone(tmp_path):
+    with Gallery(tmp_path, stderr=subprocess.PIPE) as gallery:
+        console = psutil.Process(gallery.started().processes["console"].pid)
+        console.rlimit(psutil.RLIMIT_FSIZE, (0, psutil.RLIM_INFINITY))
+        id = gallery.post("/api/study", {"participant": "P1"})["id"]
+        until(lambda: gallery.codes == ["disk"])
+        assert b"P1" in gallery.ask("GET", "/api/study/participants.csv")[1]
+        assert gallery.ask("POST", "/api/settings", {"values": {"music.tempo": 99}})[0] == 507
+        chunked = b"POST /pair HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n"
+        for junk in (b"\xff\0 junk\r\n\r\n", b"GET /" + b"a" * 20_000, chunked + b"zz\r\n"):
+            with socket.create_connection(("127.0.0.1", gallery.port)) as link:
+                link.sendall(junk)
+                assert b" 400 " in link.recv(64)
+        console.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
+        gallery.stop("console")
+        assert "Traceback" not in gallery.processes["console"].stderr.read()
+    assert "P1" in (gallery.state / "study" / f"{id}.json").read_text()
 
 
 def test_the_webhook_is_tried_again_and_hears_of_the_end_after_a_restart(tmp_path):

@@ -1,6 +1,7 @@
 """What the console refuses, and what a bad browser cannot do to it."""
 
 import asyncio
+import contextlib
 import json
 import socket
 import stat
@@ -134,6 +135,16 @@ def test_a_page_that_stops_reading_is_dropped_and_holds_up_nobody(gallery):
             return not gallery.mapper.all(Token)
 
         until(dropped)
+
+
+def test_connections_that_say_nothing_make_way(gallery):
+    console = psutil.Process(gallery.processes["console"].pid)
+    with contextlib.ExitStack() as held:
+        for count in range(400):
+            held.enter_context(socket.create_connection(("127.0.0.1", gallery.port)))
+            if count % 50 == 0:
+                assert gallery.health["version"] == 1
+        until(lambda: console.num_fds() < 200)
 
 
 def test_a_crowd_of_watchers_cannot_lock_the_curator_out(gallery):

@@ -7,7 +7,8 @@ const KINDS = {
   str: () => html("input", { type: "text", maxlength: 120 }),
   choice: () => html("select"),
   int: ({ ge, le }) => html("input", { type: "range", min: ge, max: le }),
-  float: ({ ge, le }) => html("input", { type: "range", min: ge, max: le, step: le > 1 ? 1 : 0.01 }),
+  float: ({ ge, le }) =>
+    html("input", { type: "range", min: ge, max: le, step: le > 1 ? 1 : 0.01 }),
 };
 
 const plainly = (value, { kind, le }) =>

@@ -4,7 +4,12 @@ import { html, write } from "./dom.js";
 import { Mark, animation, replay } from "./mark.js";
 import { put } from "./stage.js";
 
-const CUE = [{ opacity: 0 }, { opacity: 1, offset: 0.06 }, { opacity: 1, offset: 0.8 }, { opacity: 0 }];
+const CUE = [
+  { opacity: 0 },
+  { opacity: 1, offset: 0.06 },
+  { opacity: 1, offset: 0.8 },
+  { opacity: 0 },
+];
 const CUE_MS = 2400;
 
 export class Crowd {
@@ -25,6 +30,7 @@ export class Crowd {
     mark.caption = html("span", { class: "caption" });
     mark.cue = html("span", { class: "cue" });
     mark.showCue = animation(mark.cue, CUE, CUE_MS, "linear");
+    mark.showCue.onfinish = () => (mark.element.style.zIndex = "");
     mark.voice = voice;
     mark.element.append(mark.caption, mark.cue);
     this.#place(mark);
@@ -43,6 +49,7 @@ export class Crowd {
       const mark = this.marks.get(voice.id) ?? this.#add(voice);
       if (voice.cue && voice.cue_count !== mark.voice.cue_count) {
         write(mark.cue, wording.gestures[voice.cue]);
+        mark.element.style.zIndex = 1;
         replay(mark.showCue);
         this.cued(voice.cue, mark);
       }

@@ -2,7 +2,12 @@
 
 import { $, html, write } from "./dom.js";
 
-const PAGES = { "/": "Instrument", "/projection": "Projection", "/curator": "Console", "/study": "Study" };
+const PAGES = {
+  "/": "Instrument",
+  "/projection": "Projection",
+  "/curator": "Console",
+  "/study": "Study",
+};
 
 export function navigation(current) {
   const links = Object.entries(PAGES).map(([href, name]) =>

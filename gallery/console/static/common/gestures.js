@@ -32,7 +32,10 @@ function arrow(move) {
   const behind = to + (move === "out" ? -8 : 8);
   const arc = `M${reach(from, radius)} A${radius} ${radius} 0 0 ${+(to < from)} ${reach(to, radius)}`;
   const head = `M${reach(behind, radius - 4)} L${reach(to, radius)} L${reach(behind, radius + 4)}`;
-  return [svg("path", { class: `arrow ${move}`, d: arc }), svg("path", { class: "arrow", d: head })];
+  return [
+    svg("path", { class: `arrow ${move}`, d: arc }),
+    svg("path", { class: "arrow", d: head }),
+  ];
 }
 
 function arm(move, side) {

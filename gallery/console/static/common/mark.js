@@ -5,12 +5,29 @@ import { html } from "./dom.js";
 
 // Neighbours contrast, since the mapper hands them out in this order.
 const COLOURS = [
-  "#ffd45e", "#5cb8ff", "#ff6b6b", "#6fe89a", "#c58cff", "#ff9d4d",
-  "#4fe3e3", "#ff8ad4", "#c5ec5a", "#8c95ff", "#f4e9d8", "#2fbf9b",
+  "#ffd45e",
+  "#5cb8ff",
+  "#ff6b6b",
+  "#6fe89a",
+  "#c58cff",
+  "#ff9d4d",
+  "#4fe3e3",
+  "#ff8ad4",
+  "#c5ec5a",
+  "#8c95ff",
+  "#f4e9d8",
+  "#2fbf9b",
 ];
-const RIPPLE = [{ transform: "scale(0.3)", opacity: 0.8 }, { transform: "scale(1)", opacity: 0 }];
+const RIPPLE = [
+  { transform: "scale(0.3)", opacity: 0.8 },
+  { transform: "scale(1)", opacity: 0 },
+];
 const BEAT = [{ transform: "scale(1.22)" }, { transform: "scale(1)" }];
-const LOCK = [{ transform: "scale(1.7)", opacity: 0.4 }, { opacity: 1 }, { transform: "scale(1)", opacity: 0 }];
+const LOCK = [
+  { transform: "scale(1.7)", opacity: 0.4 },
+  { opacity: 1 },
+  { transform: "scale(1)", opacity: 0 },
+];
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 export const colour = (voice) => COLOURS[voice.colour % COLOURS.length];

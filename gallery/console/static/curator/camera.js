@@ -29,11 +29,15 @@ export function camera(live) {
     stale = setTimeout(() => (canvas.hidden = true), STALE_MS);
   });
   live.on("room", ({ room: { mount } }) => {
-    const hangs = mount && `It is ${mount.height.toFixed(1)} m up, looking ${mount.pitch.toFixed(0)}° down.`;
+    const hangs =
+      mount && `It is ${mount.height.toFixed(1)} m up, looking ${mount.pitch.toFixed(0)}° down.`;
     write($("#mount"), hangs ?? "");
   });
   live.on("recording", ({ recording }) => {
-    write($("#record"), recording ? `Stop recording · ${clock(recording.seconds)}` : "Start a recording");
+    write(
+      $("#record"),
+      recording ? `Stop recording · ${clock(recording.seconds)}` : "Start a recording",
+    );
     $("#record").classList.toggle("running", Boolean(recording));
   });
 

@@ -8,7 +8,8 @@ const LAYERS = ["tracked", "gestures", "furniture"];
 const STEP_M = 0.05;
 
 const centimetres = (metres) => Math.round(metres * 100) / 100;
-const middle = (points) => [0, 1].map((i) => points.reduce((sum, p) => sum + p[i], 0) / points.length);
+const middle = (points) =>
+  [0, 1].map((i) => points.reduce((sum, p) => sum + p[i], 0) / points.length);
 
 export class Drawing {
   #people = svg("g");
@@ -24,11 +25,17 @@ export class Drawing {
   draw(layout, areas, names) {
     const shapes = areas.map(({ kind, outline: flat }) => ({ kind, points: pairs(flat) }));
     const floor = shapes.flatMap(({ kind, points }) => (kind === "tracked" ? points : []));
-    const { unit, bounds, grid, camera } = frame(this.plan, [...floor, ...layout.corners, ...layout.masks.flat()]);
+    const { unit, bounds, grid, camera } = frame(this.plan, [
+      ...floor,
+      ...layout.corners,
+      ...layout.masks.flat(),
+    ]);
     Object.assign(this, { unit, bounds });
     this.#placers = [];
     const [, level] = middle(layout.corners);
-    this.corners = layout.corners.map((at, i) => this.#corner(at, CORNERS[i], names, at[1] < level));
+    this.corners = layout.corners.map((at, i) =>
+      this.#corner(at, CORNERS[i], names, at[1] < level),
+    );
     this.plan.replaceChildren(
       ...LAYERS.flatMap((layer) => shapes.filter(({ kind }) => kind === layer)).map(
         ({ kind, points }) => svg("polygon", { class: kind, points: outline(points) }),
@@ -71,13 +78,21 @@ export class Drawing {
   #corner(point, name, names, upper) {
     const spot = svg("circle", { class: "spot", r: 0.7 * this.unit });
     const label = caption(names[name], [0, (upper ? -1.5 : 1.6) * this.unit], this.unit);
-    return this.#movable(this.#pin(`handle ${name}`, () => point, spot, label), [point], names[name]);
+    return this.#movable(
+      this.#pin(`handle ${name}`, () => point, spot, label),
+      [point],
+      names[name],
+    );
   }
 
   #mask(points, layout) {
     const grips = points.map((point) => {
       const grip = svg("circle", { class: "grip", r: 0.35 * this.unit });
-      return this.#movable(this.#pin("", () => point, grip), [point], "Corner of an ignored area");
+      return this.#movable(
+        this.#pin("", () => point, grip),
+        [point],
+        "Corner of an ignored area",
+      );
     });
     const body = this.#movable(this.#polygon("mask", points), points, "Ignored area");
     const above = () => [middle(points)[0], Math.min(...points.map(([, y]) => y)) - this.unit];
@@ -96,8 +111,13 @@ export class Drawing {
     const shift = (from, by) => {
       const { left, right, top, bottom } = this.bounds;
       const [x, y] = facingCamera(middle(from));
-      const [dx, dy] = facingCamera([clamp(by[0], left - x, right - x), clamp(by[1], top - y, bottom - y)]);
-      from.forEach(([px, py], i) => points[i].splice(0, 2, centimetres(px + dx), centimetres(py + dy)));
+      const [dx, dy] = facingCamera([
+        clamp(by[0], left - x, right - x),
+        clamp(by[1], top - y, bottom - y),
+      ]);
+      from.forEach(([px, py], i) =>
+        points[i].splice(0, 2, centimetres(px + dx), centimetres(py + dy)),
+      );
       this.#place();
       this.moved(false);
     };
@@ -111,9 +131,16 @@ export class Drawing {
     element.addEventListener("keydown", (event) => {
       if (!(event.key in ARROWS)) return;
       event.preventDefault();
-      shift(structuredClone(points), ARROWS[event.key].map((way) => way * STEP_M));
+      shift(
+        structuredClone(points),
+        ARROWS[event.key].map((way) => way * STEP_M),
+      );
     });
-    for (const [name, value] of Object.entries({ tabindex: 0, role: "button", "aria-label": label })) {
+    for (const [name, value] of Object.entries({
+      tabindex: 0,
+      role: "button",
+      "aria-label": label,
+    })) {
       element.setAttribute(name, value);
     }
     return element;

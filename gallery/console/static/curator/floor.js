@@ -6,7 +6,12 @@ import { CORNERS, pairs } from "../common/triangle.js";
 import { Drawing } from "./drawing.js";
 
 const NAMES = [...CORNERS, "masks", "calibration"].map((name) => `floor.${name}`);
-const SQUARE = [[-0.6, -0.6], [0.6, -0.6], [0.6, 0.6], [-0.6, 0.6]];
+const SQUARE = [
+  [-0.6, -0.6],
+  [0.6, -0.6],
+  [0.6, 0.6],
+  [-0.6, 0.6],
+];
 const MOST_MASKS = 32;
 
 export function floor(live) {
@@ -23,7 +28,10 @@ export function floor(live) {
     drawing.corners.forEach((pin, i) => pin.classList.toggle("unreachable", !reachable[i]));
     const names = CORNERS.filter((_, i) => !reachable[i]).map((n) => live.parts.wording.corners[n]);
     const advice = "Move it to free floor where people are seen.";
-    write($("#unreachable"), names.length ? `Nobody can reach “${names.join("” or “")}”. ${advice}` : "");
+    write(
+      $("#unreachable"),
+      names.length ? `Nobody can reach “${names.join("” or “")}”. ${advice}` : "",
+    );
   });
 
   function offer() {
@@ -58,7 +66,9 @@ export function floor(live) {
   async function keep(corners) {
     const values = [...(corners ?? [null, null, null]), layout.masks, calibration()];
     const earlier = Object.entries(live.parts.changes).filter(([name]) => NAMES.includes(name));
-    await post("/api/settings", { values: Object.fromEntries(NAMES.map((n, i) => [n, values[i]])) });
+    await post("/api/settings", {
+      values: Object.fromEntries(NAMES.map((n, i) => [n, values[i]])),
+    });
     [began, before] = [null, Object.fromEntries(earlier)];
     follow();
   }
@@ -79,7 +89,9 @@ export function floor(live) {
   });
   $("#mask").onclick = withLayout(() => {
     if (layout.masks.length >= MOST_MASKS) return say(`There can be at most ${MOST_MASKS} areas.`);
-    const [x, y] = [0, 1].map((i) => layout.corners.reduce((sum, corner) => sum + corner[i] / 3, 0));
+    const [x, y] = [0, 1].map((i) =>
+      layout.corners.reduce((sum, corner) => sum + corner[i] / 3, 0),
+    );
     layout.masks.push(SQUARE.map(([dx, dy]) => [+(x + dx).toFixed(2), +(y + dy).toFixed(2)]));
     edited(true);
   });
@@ -87,13 +99,18 @@ export function floor(live) {
   function stand(corner) {
     const { visitors } = live.parts;
     if (!visitors.length) return say("The camera sees nobody. Stand where people are seen.");
-    if (visitors.length > 1) return say(`The camera sees ${visitors.length} people. Stand there alone.`);
+    if (visitors.length > 1)
+      return say(`The camera sees ${visitors.length} people. Stand there alone.`);
     layout.corners[corner] = [visitors[0].x, visitors[0].y].map((metres) => +metres.toFixed(2));
     edited(true);
   }
 
   const button = (name, i) =>
-    html("button", { class: `button ${name}`, "data-word": `corners.${name}`, onclick: withLayout(() => stand(i)) });
+    html("button", {
+      class: `button ${name}`,
+      "data-word": `corners.${name}`,
+      onclick: withLayout(() => stand(i)),
+    });
   $("#stand").append(...CORNERS.map(button));
   live.on("triangle floor room wording", follow);
   live.on("visitors", ({ visitors }) => drawing.showPeople(visitors));

@@ -11,12 +11,17 @@ import { showVisits } from "./visits.js";
 
 function change(text, names) {
   const onclick = attempt(() => post("/api/settings", { reset: names }));
-  const reset = html("button", { class: "button", "aria-label": `Reset ${text}`, onclick }, "Reset");
+  const reset = html(
+    "button",
+    { class: "button", "aria-label": `Reset ${text}`, onclick },
+    "Reset",
+  );
   return html("li", {}, html("span", {}, text), reset);
 }
 
 function showChanges({ changes, controls }) {
-  const spelt = (value) => (value === true ? "on" : value === false ? "off" : value === "" ? "none" : value);
+  const spelt = (value) =>
+    value === true ? "on" : value === false ? "off" : value === "" ? "none" : value;
   const names = Object.keys(changes);
   const floorNames = names.filter((name) => !controls[name]);
   $("#changes").replaceChildren(
@@ -49,7 +54,9 @@ live.on("changes controls", showChanges);
 live.on("trouble", ({ trouble }) =>
   $("#trouble").replaceChildren(...trouble.map((line) => html("li", {}, line))),
 );
-live.on("outputs", ({ outputs }) => write($("#output"), outputs ? `Playing on ${outputs.output}.` : ""));
+live.on("outputs", ({ outputs }) =>
+  write($("#output"), outputs ? `Playing on ${outputs.output}.` : ""),
+);
 
 $("#pair").onclick = attempt(showPairing);
 $("#test").onclick = attempt(async () => {

@@ -29,5 +29,10 @@ export function showVisits({ visits: { today, days: counted } }) {
   write($("#today"), String(days.at(-1).visits ?? 0));
   write($("#stayed"), stay(days.at(-1)));
   $("#days").replaceChildren(...days.map(bar));
-  $("#totals").replaceChildren(...days.filter(({ visits }) => visits >= 0).reverse().map(row));
+  $("#totals").replaceChildren(
+    ...days
+      .filter(({ visits }) => visits >= 0)
+      .reverse()
+      .map(row),
+  );
 }

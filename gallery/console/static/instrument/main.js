@@ -38,7 +38,9 @@ function choose(what) {
 function showChosen() {
   const { voices = [], melodies = [], controls } = live.parts;
   const token = chosenToken();
-  const voice = token ? voiceOf(live.parts, token.sound.id) : voices.find(({ id }) => id === chosen);
+  const voice = token
+    ? voiceOf(live.parts, token.sound.id)
+    : voices.find(({ id }) => id === chosen);
   if (!token && !voice) return choose(rack.tokens[0]);
   const id = voice?.id ?? 0;
   if (id !== roll.chosen) live.wish({ chosen: (roll.chosen = id) });
@@ -60,7 +62,10 @@ live.on("voices melodies channels wording", (parts) => {
     mark.sound(voice);
     if (voice) marks.set(voice.id, mark);
   }
-  crowd.show(parts.voices.filter(({ id }) => !marks.has(id)), parts.wording);
+  crowd.show(
+    parts.voices.filter(({ id }) => !marks.has(id)),
+    parts.wording,
+  );
   for (const melody of parts.melodies) marks.get(melody.voice)?.follow(melody);
   showChosen();
 });

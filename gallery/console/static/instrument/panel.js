@@ -11,17 +11,28 @@ const field = (name, parse = (value) => value) => ({
 
 const descriptions = ({ instruments, speeds }, usualPir) => ({
   on: {
-    label: "On", key: "M", kind: "bool",
+    label: "On",
+    key: "M",
+    kind: "bool",
     read: (token) => token.on,
     write: (token, on) => (token.on = on),
   },
   off_beat: { label: "Off-beat", key: "O", kind: "bool", ...field("off_beat") },
   octave: {
-    label: "Register", key: "R", kind: "int", ge: -2, le: 2, ...field("octave"),
+    label: "Register",
+    key: "R",
+    kind: "int",
+    ge: -2,
+    le: 2,
+    ...field("octave"),
     spell: (octave) => ["lowest", "low", "middle", "high", "highest"][octave + 2],
   },
   speed: {
-    label: "Speed", key: "F", kind: "int", ge: 0, le: speeds.length - 1,
+    label: "Speed",
+    key: "F",
+    kind: "int",
+    ge: 0,
+    le: speeds.length - 1,
     spell: (at) => `× ${speeds[at].join("/").replace(/\/1$/, "")}`,
     read({ sound }) {
       const gaps = speeds.map(([up, down]) => Math.abs(up / down - sound.faster / sound.slower));
@@ -31,12 +42,20 @@ const descriptions = ({ instruments, speeds }, usualPir) => ({
   },
   volume: { label: "Volume", key: "V", kind: "float", ge: 0, le: 1, ...field("volume") },
   pir: {
-    label: "PIR", key: "P", kind: "float", ge: 0, le: 1, ...field("pir"),
+    label: "PIR",
+    key: "P",
+    kind: "float",
+    ge: 0,
+    le: 1,
+    ...field("pir"),
     help: "Predictive information rate, from the least to the most that this place allows",
     read: ({ sound }) => (sound.pir < 0 ? usualPir() : sound.pir),
   },
   instrument: {
-    label: "Instrument", key: "I", kind: "choice", ...field("instrument", Number),
+    label: "Instrument",
+    key: "I",
+    kind: "choice",
+    ...field("instrument", Number),
     choices: instruments.map((name, at) => [at, name]),
   },
 });

@@ -49,12 +49,18 @@ export class Rack {
   load(saved) {
     this.tokens.forEach((token, at) => {
       const found = saved.find((one) => one.token.id === at + 1);
-      const { entropy, redundancy, ...sound } = found?.token ?? { ...plain(at + 1), ...token.place };
+      const { entropy, redundancy, ...sound } = found?.token ?? {
+        ...plain(at + 1),
+        ...token.place,
+      };
       const { triangle } = token.stage;
       const beyond = entropy + redundancy > 1;
       const place = { entropy, redundancy };
       Object.assign(token, { sound, on: found?.on ?? true });
-      token.set(found?.inside ?? false, beyond ? triangle.nearest(triangle.point(place)).place : place);
+      token.set(
+        found?.inside ?? false,
+        beyond ? triangle.nearest(triangle.point(place)).place : place,
+      );
     });
   }
 }

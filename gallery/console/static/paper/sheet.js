@@ -14,17 +14,21 @@ function draw(corners, names) {
   const { unit, bounds, grid, camera } = frame($("#plan"), corners);
   const seen = corners.map(facingCamera);
   const offsets = seen.map(([x, y]) => `M0 ${y}H${x}`).join("");
-  const level = seen.reduce((sum, [, y]) => sum + y / 3, 0);
-  const middle = ([a, b]) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
+  const centre = [0, 1].map((i) => seen.reduce((sum, point) => sum + point[i] / 3, 0));
+  const beside = ([a, b]) => {
+    const out = centre.map((value, i) => (a[i] + b[i]) / 2 - value);
+    const clear = [2.4 * unit, unit];
+    return out.map((value, i) => centre[i] + value * (1 + clear[i] / Math.hypot(...out)));
+  };
   $("#plan").replaceChildren(
     grid,
     svg("path", { class: "line", d: `M0 0V${bounds.bottom}${offsets}` }),
     svg("polygon", { class: "triangle", points: outline(corners) }),
     ...camera,
-    ...sides(seen).map((side) => caption(metres(length(side)), middle(side), unit, "length")),
+    ...sides(seen).map((side) => caption(metres(length(side)), beside(side), unit, "length")),
     ...seen.flatMap(([cx, cy], i) => [
       svg("circle", { class: `spot ${CORNERS[i]}`, cx, cy, r: unit / 2.5 }),
-      caption(names[CORNERS[i]], [cx, cy + (cy < level ? -1.1 : 1.2) * unit], unit, CORNERS[i]),
+      caption(names[CORNERS[i]], [cx, cy + (cy < centre[1] ? -1.1 : 1.2) * unit], unit, CORNERS[i]),
     ]),
   );
 }
@@ -44,10 +48,19 @@ live.on("triangle room wording", ({ triangle, room: { mount }, wording }) => {
   if (!triangle) return;
   const corners = pairs(triangle.corners);
   const around = sides(corners).reduce((sum, side) => sum + length(side), 0);
-  const fitted = " This triangle was fitted, and may move if the furniture does: to fix it in place, move a corner in the console and press Keep.";
+  const fitted =
+    " This triangle was fitted, and may move if the furniture does: to fix it in place, move a corner in the console and press Keep.";
   draw(corners, wording.corners);
   $("#corners").replaceChildren(...corners.map((at, i) => row(at, CORNERS[i], wording.corners)));
-  write($("#tape"), `The three sides take ${metres(around)} of tape.${triangle.fitted ? fitted : ""}`);
-  const hangs = mount && `Measured with the camera ${metres(mount.height)} up, looking ${mount.pitch.toFixed(0)}° down.`;
-  write($("#mount"), hangs ?? "No camera has found the floor, so these measurements are only an example.");
+  write(
+    $("#tape"),
+    `The three sides take ${metres(around)} of tape.${triangle.fitted ? fitted : ""}`,
+  );
+  const hangs =
+    mount &&
+    `Measured with the camera ${metres(mount.height)} up, looking ${mount.pitch.toFixed(0)}° down.`;
+  write(
+    $("#mount"),
+    hangs ?? "No camera has found the floor, so these measurements are only an example.",
+  );
 });

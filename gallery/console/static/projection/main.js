@@ -57,7 +57,10 @@ live.on("status voices wording", (parts) => {
 live.on("status", ({ status }) => ($("#lost").hidden = !status.lost));
 live.on("recorded", ({ recorded }) => ($("#recording").hidden = !recorded));
 // While the mapper restarts there is no triangle, and the picture should not flip.
-live.on("triangle screen", ({ triangle, screen }) => triangle && stage.turn(orientation(triangle, screen)));
+live.on(
+  "triangle screen",
+  ({ triangle, screen }) => triangle && stage.turn(orientation(triangle, screen)),
+);
 pulseWithNotes(live, (id) => crowd.marks.get(id));
 translate(live);
 kiosk();

@@ -44,7 +44,10 @@ function label() {
   const words = live.parts.wording?.study;
   if (!words || !trial()) return;
   token.element.ariaLabel = words.token;
-  write($("#round"), words.round.replace("{round}", round + 1).replace("{rounds}", sitting.trials.length));
+  write(
+    $("#round"),
+    words.round.replace("{round}", round + 1).replace("{rounds}", sitting.trials.length),
+  );
   write($("#task"), trial().part === 1 ? words.part_one : words.part_two);
 }
 
