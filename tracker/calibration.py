@@ -1,11 +1,13 @@
 """Keeps floor coordinates true: finds them, settles them, and holds them through knocks."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from tracker.areas import find_areas
-from tracker.floor import find_floors
-from tracker.geometry import Pose, View
+from tracker.floor import find_floors, find_soles
+from tracker.geometry import Array, Pose, View
 from tracker.realign import StoredRoom, shift
 from wiring.messages import Area, Mount
 
@@ -13,7 +15,7 @@ CHECK_S, RECHECK_S = 3.0, 0.25
 # A smaller shift is noise. A real one also fits better, by this share of the view.
 LEAST_SHIFT_M, LEAST_GAIN, CLEAR_GAIN = 0.06, 0.01, 0.08
 MOST_BEYOND = 0.04
-SAME_FLOOR_M = 0.4
+SAME_FLOOR_DEGREES, SOLES_EACH = 15, 60
 
 
 @dataclass
@@ -24,6 +26,7 @@ class Calibration:
     # A wall seen square on looks like a floor seen from above, until someone stands in view.
     rival: Pose | None = None
     rival_lead_s: float = 0.0
+    feet: Array = field(default_factory=lambda: np.zeros((0, 3)))
     stored: StoredRoom | None = None  # None until the room has settled
     check_in_s: float = CHECK_S
     in_doubt: bool = False  # the camera seemed to have moved, and a second look is due
@@ -40,10 +43,16 @@ class Calibration:
         pitch, roll = round(self.pose.pitch, 2), round(self.pose.roll, 2)
         return Mount(calibration=self.id, height=round(self.pose.eye[2], 3), pitch=pitch, roll=roll)
 
+    def gather(self, view: View) -> None:
+        """Keep a few soles of each frame: on a polished floor, they may be all there is to go by."""
+        soles = find_soles(view.depth, view.lens)
+        self.feet = np.vstack([self.feet, soles[:: len(soles) // SOLES_EACH + 1]])
+
     def settle(self, room: View) -> None:
         """Fit once more, now that the room has been averaged and walkers have left it."""
-        poses = find_floors(room.depth, room.lens)
-        self.pose = next((p for p in poses if shift(p, self.pose) < SAME_FLOOR_M), self.pose)
+        poses = find_floors(room.depth, room.lens, self.feet)
+        same = (pose for pose in poses if abs(pose.pitch - self.pose.pitch) < SAME_FLOOR_DEGREES)
+        self.pose, self.feet = next(same, self.pose), np.zeros((0, 3))
         self.areas = find_areas(replace(room, pose=self.pose))
         self.stored = StoredRoom(room.depth, room.lens, self.pose)
 

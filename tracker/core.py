@@ -191,8 +191,10 @@ class Tracker:
         if memory.room and memory.calibration:
             memory.room.learn(view, visitors, memory.unlearnt_s)
             memory.unlearnt_s = 0.0
-            if not memory.calibration.stored and memory.watched_s >= SETTLE_S:
-                memory.calibration.settle(_empty(memory.room, view))
+            if not memory.calibration.stored:
+                memory.calibration.gather(view)
+                if memory.watched_s >= SETTLE_S:
+                    memory.calibration.settle(_empty(memory.room, view))
 
     def _sight(
         self,

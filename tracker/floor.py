@@ -18,7 +18,7 @@ from tracker.planes import SAME_WAY, Plane, find_planes, normals, thickness
 
 LOWEST_M, HIGHEST_M, LEVEL_M = 0.5, 7.0, 0.02
 MOST_ROLL, LEAST_PITCH, OVERHEAD_PITCH = 35, -30, 65
-SQUARE = np.sin(np.radians(5))
+SQUARE, TRUE = np.sin(np.radians([5, 2]))
 FARTHEST_M = 8.0
 # A wall is less surely plumb than a floor is level.
 WALL_TRUST = 0.05
@@ -28,7 +28,7 @@ WALL_TRUST = 0.05
 class Scene:
     points: Array
     facing: Array
-    soles: Array  # the lower edges of things, with no reading below them
+    soles: Array
     share_each: float  # of the image, for one point
     planes: list[Plane]
 
@@ -40,9 +40,12 @@ class Guess:
     support: float
 
 
-def find_floors(depth: Array, lens: Lens) -> list[Pose]:
-    """The likeliest pose on a wall and the likeliest on a ceiling, if any; the likelier first."""
-    scene = _describe(depth, lens)
+def find_floors(depth: Array, lens: Lens, feet: Array | None = None) -> list[Pose]:
+    """The likeliest pose on a wall and the likeliest on a ceiling, if any; the likelier first.
+
+    `feet` are soles from earlier frames.
+    """
+    scene = _describe(depth, lens, feet)
     rough = [guess for up in _ups(scene) if (guess := _level(scene, up))]
     refined = [_refine(scene, guess) for guess in rough]
     ranked = sorted(filter(None, refined), key=lambda guess: -_merit(scene, guess))
@@ -53,14 +56,20 @@ def find_floors(depth: Array, lens: Lens) -> list[Pose]:
     return [Pose.above(g.up, g.height) for g in (ceiling + wall if likely else wall + ceiling)]
 
 
-def _describe(depth: Array, lens: Lens) -> Scene:
-    points = (rays(lens) * depth[..., None]).reshape(-1, 3)
-    facing = normals(depth, lens).reshape(-1, 3)
+def find_soles(depth: Array, lens: Lens) -> Array:
+    """Points on the lower edges of things, with no reading below them."""
     seen = (depth > 0).view(np.uint8)
     below = cv2.dilate(seen, np.array([[0], [1], [1], [1]], np.uint8), anchor=(0, 0))
     below[-lens.height // 15 :] = 1  # the image's edge is nobody's sole
+    edge = (depth > 0) & (depth < FARTHEST_M) & (below == 0)
+    return np.asarray(rays(lens)[edge] * depth[edge][:, None])
+
+
+def _describe(depth: Array, lens: Lens, feet: Array | None) -> Scene:
+    points = (rays(lens) * depth[..., None]).reshape(-1, 3)
+    facing = normals(depth, lens).reshape(-1, 3)
     usable = ((depth > 0) & (depth < FARTHEST_M)).ravel()
-    soles = points[usable & (below == 0).ravel()]
+    soles = find_soles(depth, lens) if feet is None else feet
     step = int(usable.sum()) // 4000 + 1
     sample = np.flatnonzero(usable)[::step]
     planes = find_planes(points, facing * usable[:, None])
@@ -144,5 +153,5 @@ def _refine(scene: Scene, guess: Guess) -> Guess | None:
 def _merit(scene: Scene, guess: Guess) -> float:
     """Rooms are square: their planes are level or plumb."""
     leans = [(abs(plane.normal @ guess.up), plane.share) for plane in scene.planes]
-    square = sum(share for lean, share in leans if min(lean**2, 1 - lean**2) < SQUARE**2)
-    return float(square + 3 * guess.support)
+    askew = [(min(lean**2, 1 - lean**2), share) for lean, share in leans]
+    return float(sum(share / (1 + off / TRUE**2) for off, share in askew) + 3 * guess.support)

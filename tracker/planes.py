@@ -8,7 +8,7 @@ import numpy as np
 from tracker.frames import Lens
 from tracker.geometry import Array, rays
 
-SAMPLES, TRIES, MOST_PLANES = 4000, 40, 8
+SAMPLES, VOTERS, TRIES, MOST_PLANES = 4000, 800, 150, 8
 LEAST_SHARE = 0.015
 SAME_WAY = np.cos(np.radians(25))
 
@@ -51,10 +51,10 @@ def find_planes(points: Array, facing: Array) -> list[Plane]:
     points, facing = points[usable[::step]], facing[usable[::step]]
     planes: list[Plane] = []
     while len(planes) < MOST_PLANES and len(points) * share_each > LEAST_SHARE:
-        tried = np.linspace(0, len(points) - 1, TRIES).astype(int)
-        distances = -(facing[tried] * points[tried]).sum(axis=1)
-        votes = _members(points, facing, facing[tried], distances)
-        members = votes[votes.sum(axis=1).argmax()]
+        normal, distance = _suggest(points, facing)
+        few = len(points) // VOTERS + 1
+        best = [_members(points[::few], facing[::few], normal, distance).sum(axis=1).argmax()]
+        members = _members(points, facing, normal[best], distance[best])[0]
         for _ in range(5):
             if members.sum() < 10:
                 return planes
@@ -67,6 +67,17 @@ def find_planes(points: Array, facing: Array) -> list[Plane]:
         rest = apart > 2 * thickness(points[:, 2], plane.distance)
         points, facing = points[rest], facing[rest]
     return planes
+
+
+def _suggest(points: Array, facing: Array) -> tuple[Array, Array]:
+    """Planes through one point, which find small surfaces, and three, which span rough ones."""
+    picks = np.random.default_rng(0).integers(len(points), size=(3, TRIES))
+    a, b, c = points[picks]
+    spanned = np.cross(b - a, c - a)
+    spanned /= np.linalg.norm(spanned, axis=1, keepdims=True) + 1e-9
+    normal = np.vstack([spanned, facing[picks[0]]])
+    distance = -(normal * np.vstack([a, a])).sum(axis=1)
+    return normal * np.sign(distance)[:, None], np.abs(distance)
 
 
 def _members(points: Array, facing: Array, normal: Array, distance: Array) -> Array:

@@ -185,7 +185,7 @@ class Track:
             self.pace = 0.0
         self.guessed_m += max(motion.speed, self.pace) * dt
         spot = view.look(motion.x, motion.y, 0.7 * self.top)
-        self.gone |= spot is Spot.OUTSIDE
+        self.gone |= spot is Spot.OUTSIDE and self.unseen_s < 2 * LOST_S + dt
         if spot is Spot.IN_VIEW and self.id and self._hide(view):
             spot = Spot.HIDDEN
         if spot is not Spot.HIDDEN:
