@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterable, Sequence
 
 from mapper.floor import Layout, lay_out
+from mapper.geometry import reachable
 from mapper.parts import Key, Part, Presence, rarest
 from mapper.turns import Turns
 from wiring.instruments import INSTRUMENTS
@@ -81,10 +82,15 @@ class Mapper:
         gaps = {
             key: math.dist(part.spot, (new.what.x, new.what.y))
             for key, part in self._parts.items()
-            if key not in here and now - part.seen <= SAME_S
+            if key not in here and now - part.seen <= SAME_S and not self._walked_out(part)
         }
         nearest = min(gaps, key=gaps.__getitem__, default=None)
         return self._parts.pop(nearest) if nearest and gaps[nearest] <= SAME_M else None
+
+    def _walked_out(self, part: Part) -> bool:
+        """Then whoever comes in by the same door is a stranger."""
+        _, areas = self._room
+        return bool(areas) and not reachable(part.spot, areas)
 
     def _new(self, presence: Presence, now: float) -> Part:
         self._made = self._made % (2**31 - 1) + 1

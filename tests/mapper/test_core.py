@@ -127,6 +127,13 @@ def test_a_voice_is_silent_through_a_short_loss_and_then_the_same(back, at):
     assert core.step([], at + 6) == []
 
 
+def test_a_stranger_who_enters_where_someone_left_gets_a_voice_of_their_own():
+    core, floor = mapper(), Area(kind="tracked", outline=(0, 1, 3, 5, -3, 5))
+    core.configure(Settings(), Mount(calibration="a", height=2, pitch=20, roll=0), [floor])
+    (first,) = core.step([visitor(1, y=0.9)], 0.0)
+    assert core.step([visitor(2, y=0.9)], 0.5)[-1].seed != first.seed
+
+
 def test_nobody_sounds_in_a_masked_area():
     core = mapper(masks=[[(1, 0), (3, 0), (3, 5), (1, 5)]])
     assert [voice.owner for voice in core.step([visitor(1, x=2), visitor(2)], 0.0)] == [2]
