@@ -72,15 +72,15 @@ class Guard:
             return await handler(request)
         except ValidationError as errors:
             raise web.HTTPBadRequest(text=mistake(errors)) from None
-        except Problem as problem:
-            line = str(problem).encode(errors="replace").decode()
-            raise web.HTTPBadRequest(text=line) from None
         except (web.RequestPayloadError, ConnectionError):
             raise web.HTTPBadRequest(text="The request was cut short.") from None
         except OSError as error:
             raise web.HTTPInsufficientStorage(
                 text=f"Nothing was changed: {error.strerror}. Check the computer's disk."
             ) from None
+        except Problem as problem:
+            line = str(problem).encode(errors="replace").decode()
+            raise web.HTTPBadRequest(text=line) from None
 
 
 async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
