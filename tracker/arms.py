@@ -67,7 +67,7 @@ def measure_arms(
         left, right = sums[2 * blob.index : 2 * blob.index + 2]
         whole = not track.headless_s or blob.top_seen is Spot.OUTSIDE
         lifts.append(
-            (_lift(view, track, 1, *left), _lift(view, track, -1, *right)) if whole else UNSEEN
+            (_lift(view, track, 1, left), _lift(view, track, -1, right)) if whole else UNSEEN
         )
     return lifts
 
@@ -80,23 +80,30 @@ def _follow_turn(track: Track, moments: list[float], dt: float) -> None:
         track.arms.turn += (turn - track.arms.turn) * min(1, dt / 0.2)
 
 
-def _lift(
-    view: View, track: Track, side: int, area: float, raised: float, weight: float, *tip: float
-) -> float | None:
+def _lift(view: View, track: Track, side: int, sums: list[float]) -> float | None:
+    area, raised, weight, *tip = sums
     if abs(track.arms.turn) > MOST_TURN:
         return None
     if area > TRACE:
         out, up, forward = (total / weight for total in tip)
-        lift, length = math.atan2(out, -up) / (math.pi / 2), math.hypot(out, up)
-        if lift >= IN_BELOW:
-            stub = lift > OUT_ABOVE and (area < LEAST_ARM or out < STRETCHED)
-            return None if stub or raised > MOST_ARM or abs(forward) > 1.1 * length else lift
-        if area > LEAST_ARM:
+        lift = math.atan2(out, -up) / (math.pi / 2)
+        if lift >= IN_BELOW and (raised > MOST_ARM or abs(forward) > 1.1 * math.hypot(out, up)):
+            return None
+        if lift > OUT_ABOVE:
+            # An arm has air under it, and the shoulder of someone half hidden has not.
+            (under,) = _beyond(view, track, [side * 0.36], drop=0.27)
+            airy = under is None or abs(under) > 0.15
+            return lift if airy and area > LEAST_ARM and out > STRETCHED else None
+        if lift >= IN_BELOW or area > LEAST_ARM:
             return lift
-    # No arm shows. It is down only if it would have shown.
-    eye = view.pose.eye
-    way = math.atan2(track.motion.x - eye[0], track.motion.y - eye[1]) - track.arms.turn
-    x, y, level = *track.motion.place, track.shoulder
-    reaches = (side * share * track.who.stature for share in (0.24, 0.32, 0.4))
-    spots = (view.look(x + r * math.cos(way), y - r * math.sin(way), level, -0.15) for r in reaches)
-    return 0.0 if all(spot is Spot.IN_VIEW for spot in spots) else None
+    # No arm shows. It is down only if the camera sees through the place where it would be.
+    places = _beyond(view, track, [side * 0.24, side * 0.32, side * 0.4], drop=0)
+    return 0.0 if all(past is not None and past > 0.15 for past in places) else None
+
+
+def _beyond(view: View, track: Track, reaches: list[float], drop: float) -> list[float | None]:
+    """How far the camera sees past points to the visitor's left, and below their shoulder."""
+    (x, y), eye, stature = track.motion.place, view.pose.eye, track.who.stature
+    way = math.atan2(x - eye[0], y - eye[1]) - track.arms.turn
+    dx, dy, z = stature * math.cos(way), -stature * math.sin(way), track.shoulder - drop * stature
+    return [view.beyond(x + reach * dx, y + reach * dy, z) for reach in reaches]

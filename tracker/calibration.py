@@ -44,17 +44,17 @@ class Calibration:
         return Mount(calibration=self.id, height=round(self.pose.eye[2], 3), pitch=pitch, roll=roll)
 
     def gather(self, view: View) -> None:
-        """Keep a few soles of each frame: on a polished floor, they may be all there is to go by."""
+        """Keep a few soles of each frame: a polished floor may give nothing else to go by."""
         soles = find_soles(view.depth, view.lens)
         self.feet = np.vstack([self.feet, soles[:: len(soles) // SOLES_EACH + 1]])
 
-    def settle(self, room: View) -> None:
+    def settle(self, room: View, roughness: float) -> None:
         """Fit once more, now that the room has been averaged and walkers have left it."""
         poses = find_floors(room.depth, room.lens, self.feet)
         same = (pose for pose in poses if abs(pose.pitch - self.pose.pitch) < SAME_FLOOR_DEGREES)
         self.pose, self.feet = next(same, self.pose), np.zeros((0, 3))
         self.areas = find_areas(replace(room, pose=self.pose))
-        self.stored = StoredRoom(room.depth, room.lens, self.pose)
+        self.stored = StoredRoom(room.depth, room.lens, self.pose, roughness)
 
     def check(self, view: View, room: View) -> None:
         """Compare a view, and the room as it now is, with the stored room. May change the pose."""
@@ -77,7 +77,7 @@ class Calibration:
             self.pose = fit.pose
         elif stored.knows(now):
             # The camera is where it was, and something large has been taken away.
-            self.stored = StoredRoom(room.depth, room.lens, self.pose)
+            self.stored = StoredRoom(room.depth, room.lens, self.pose, stored.roughness)
         elif (
             walls_gone
             or max(now.beyond, fit.beyond) > MOST_BEYOND

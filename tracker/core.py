@@ -194,7 +194,7 @@ class Tracker:
             if not memory.calibration.stored:
                 memory.calibration.gather(view)
                 if memory.watched_s >= SETTLE_S:
-                    memory.calibration.settle(_empty(memory.room, view))
+                    memory.calibration.settle(_empty(memory.room, view), memory.room.roughness)
 
     def _sight(
         self,

@@ -16,7 +16,7 @@ from tracker.frames import Lens
 from tracker.geometry import Array, Pose, rays
 from tracker.planes import SAME_WAY, Plane, find_planes, normals, thickness
 
-LOWEST_M, HIGHEST_M, LEVEL_M = 0.5, 7.0, 0.02
+LOWEST_M, HIGHEST_M, LEVEL_M = 0.7, 7.0, 0.02
 MOST_ROLL, LEAST_PITCH, OVERHEAD_PITCH = 35, -30, 65
 SQUARE, TRUE = np.sin(np.radians([5, 2]))
 FARTHEST_M = 8.0

@@ -38,6 +38,7 @@ class StoredRoom:
     depth: Array
     lens: Lens
     pose: Pose
+    roughness: float
 
     @cached_property
     def _surface(self) -> Array:
@@ -78,7 +79,7 @@ class StoredRoom:
         return max(fits, key=lambda fit: fit.merit)
 
     def _fit(self, points: Array, pose: Pose, rounds: tuple[int, ...], leeway: int = 1) -> Fit:
-        noise = slack(points[:, 2]) / 2
+        noise = slack(points[:, 2]) * (self.roughness / 2)
         for width in rounds:
             placed, facing, gap, _ = self._compare(points, pose)
             weight = np.maximum(1 - (gap / (width * noise)) ** 2, 0) ** 2 / noise**2

@@ -17,6 +17,8 @@ RANGE_M, ANKLE_M = 7.5, 0.12
 # How long a rival must last. Seeing farther proves that the old depth was not the room.
 FARTHER_S, FIRST_S, NEARER_S = 0.3, 1.0, 15.0
 GUESS_S = 0.1
+# Noise rarely reaches this many times its median.
+MEDIANS_APART, ROUGHEST = 4.5, 3.5
 # Dark and shiny things answer only now and then, so a missing reading counts for little.
 FORGETTING = 0.25
 BEHIND_M, JOLT_SHARE = 0.3, 0.1
@@ -39,7 +41,8 @@ class Room:
     rival: Array
     rival_age: Array
     limit: Array  # anything nearer is not the room
-    matching: float = 0.0
+    matching: float = 0.0  # the share of the last frame that matched
+    roughness: float = 1.0  # how much noisier than a Kinect this camera is
 
     @classmethod
     def first_seen(cls, view: View, farthest: Array, visitors: Array) -> "Room":
@@ -73,6 +76,8 @@ class Room:
     def learn(self, view: View, visitors: Array, seconds: float) -> None:
         depth, margin = view.depth, slack(view.depth)
         seen, change = depth > 0, depth - self.depth
+        self._gauge_noise(change[::3, ::3], margin[::3, ::3], seconds)
+        margin *= self.roughness
         free = seen & (cv2.dilate(visitors.view(np.uint8), NEIGHBOURS) == 0)
         agrees = free & (np.abs(change) < margin)
         differs = free & ~agrees
@@ -89,7 +94,16 @@ class Room:
         self.trust = np.maximum(self.trust * ~wins, self.rival_age * wins)
         self._set_limit(view)
 
+    def _gauge_noise(self, change: Array, margin: Array, seconds: float) -> None:
+        # Readings that are too far show the noise alone, since people make only nearer ones.
+        errors = (change / margin)[(change > 0) & (self.depth[::3, ::3] > 0)]
+        if len(errors) > 100:
+            wanted = min(max(1.0, MEDIANS_APART * float(np.median(errors))), ROUGHEST)
+            self.roughness += (wanted - self.roughness) * min(1.0, seconds / 0.5)
+
     def _set_limit(self, view: View) -> None:
-        limit = self.depth - slack(self.depth) + (self.depth == 0) * np.float32(100)
+        limit = (
+            self.depth - self.roughness * slack(self.depth) + (self.depth == 0) * np.float32(100)
+        )
         # Outlines waver by a pixel.
         self.limit = np.minimum(cv2.erode(limit, NEIGHBOURS), reach(view.lens, view.pose))

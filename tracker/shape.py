@@ -93,8 +93,10 @@ def judge(view: View, index: int, spine: list[float], top: float, bands: list[li
         return blob
     if blob.top_seen is Spot.OUTSIDE:
         # With no head to go by, a trunk differs from a wall or a door in size, and stands free.
-        sized = fullness > 0.3 and 0.15 < chest_width < 0.7 and chest_length < 0.45
-        blob.personlike = sized and max(blob.beside(view, 0.45, 0.75 * top)) > 0.3
+        sized = fullness > 0.3 and 0.2 < chest_width < 0.7 and chest_length < 0.35
+        blob.personlike = sized and not any(
+            -0.3 < m < 0.3 for m in blob.beside(view, 0.42, 0.75 * top)
+        )
     elif blob.headed:
         # Chairs and clutter are a child's size, so more of a child must show.
         whole = blob.top_is_true and (0.45 if top > 1.35 else 0.6) < fullness < 1.6 and top > 0.95

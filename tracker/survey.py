@@ -12,7 +12,7 @@ from tracker.shape import Blob
 from tracker.tracks import Track
 
 FARTHEST_M = 5.5
-# A person stands free: little else is between these distances from their spine.
+# A person stands free: little but other people is between these distances from their spine.
 ELBOW_ROOM_M, MOST_CLUTTER = (0.3, 0.55), 0.3
 
 
@@ -27,8 +27,9 @@ def people_in(view: View, known: list[Track]) -> Array:
         if (near := [b for b in found.blobs if _could_be(b, place)])
     ]
     shaped = [b for b in found.blobs if b.surely_a_person and math.hypot(b.x, b.y) < FARTHEST_M]
+    company = [blob for blob in found.blobs if blob.personlike]
     everything = view.points(np.flatnonzero(things))
-    others = view.points(np.flatnonzero(things & ~found.mask(shaped, things.shape, 0.35)))
+    others = view.points(np.flatnonzero(things & ~found.mask(company, things.shape, 0.35)))
     free = [
         blob
         for blob in shaped

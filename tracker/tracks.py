@@ -14,7 +14,9 @@ CONFIRM_S, LOST_S = 0.15, 0.3
 # An unseen visitor is still reported for so long, and until their place is this much of a guess.
 IN_PLAIN_VIEW_S, HIDDEN_S, GUESS_M = 0.25, 3.3, 0.6
 MEMORY_S, OUTSIDE_MEMORY_S = 8.0, 2.0
-MOTIONLESS_S, FURNITURE_S, STANDING_S, STIR_M = 1800.0, 8.0, 0.7, 0.15
+# How long without stirring until it falls silent: a person, perhaps a person, anything else.
+MOTIONLESS_S, HEADLESS_S, FURNITURE_S = 1800.0, 25.0, 8.0
+STANDING_S, STIR_M = 0.7, 0.15
 # A head down by a quarter is a crouch; the line lies between that and a stoop.
 CROUCH_BELOW, UPRIGHT_ABOVE = 0.81, 0.86
 SAME_HEIGHT_M, WALKING_M_S = 0.07, 0.5
@@ -75,7 +77,9 @@ class Track:
         if not self.id:
             return self.likeness > 0.15 and self.seen_s < 2
         person = self.sureness > 0.25 or (self.likeness > 0.25 and self.travelled_m > 0.6)
-        return self.still_s < (MOTIONLESS_S if person else FURNITURE_S)
+        # With no head ever in view, it may as well be a door.
+        patience = MOTIONLESS_S if self.who.measured_s > 0.3 else HEADLESS_S
+        return self.still_s < (patience if person else FURNITURE_S)
 
     @property
     def stirred(self) -> bool:
@@ -141,7 +145,7 @@ class Track:
             self._measure(blob, dt)
         elif blob.top > self.top and self.who.measured_s < 0.2:
             self.top = self.who.stature = blob.top
-        if blob.top_seen is not Spot.HIDDEN or not self.id:
+        if blob.top_seen is Spot.IN_VIEW or not self.id:
             share = dt / min(self.seen_s, dt + (3 if self.id else 0.5))
             self.likeness += (blob.personlike - self.likeness) * share
             self.sureness += (blob.surely_a_person - self.sureness) * share
