@@ -34,9 +34,9 @@ COLLECTIONS = {
 # The centre, and around it.
 MIDDLE = [(1 / 3, 1 / 3), (0.25, 0.5), (0.5, 0.25), (0.25, 0.25), (0.4, 0.4)]
 SWITCHED = {"melody alone": only("melody"), "all switches on": ()}
-SEEDS = range(1, 9)
+SEEDS = range(1, 17)
 # Counting after three notes of eight takes thousands of notes, or noise looks predictable.
-BEATS = 3000
+BEATS = 2500
 
 
 def row(what, figure, target="", met=None):

@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import logging
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +13,8 @@ from wiring.problem import Problem
 
 if TYPE_CHECKING:
     from repertoire.style.learning import Lesson
+
+log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from gallery.system.layout import CONFIG
     from repertoire.style.archive import is_style
     from repertoire.style.learning import learn
     from repertoire.style.material import read_material
@@ -55,6 +60,12 @@ def run(args: argparse.Namespace) -> None:
         print(json.dumps(result, indent=2))
     else:
         report.print_table(f"Wrote {args.out}", ["What", "Learned"], _rows(lesson, result))
+        log.info(
+            "To choose it in the console, keep it as NAME.style beside the settings file, or where "
+            "you run play without one. For an installed room: sudo install -m 644 %s %s",
+            shlex.quote(str(args.out)),
+            CONFIG.parent,
+        )
 
 
 def _rows(lesson: "Lesson", result: dict[str, Any]) -> list[tuple[str, str]]:

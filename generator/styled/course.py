@@ -24,6 +24,8 @@ from wiring.messages import Voice
 LEVELS = (1.0, 0.7, 0.9, 0.78)
 # The odds on a chord's note, on a strong beat.
 FAVOUR = 20.0
+# Beats a slot. A slower voice keeps even time, or its long notes would pass for leaving.
+SLOWEST_RHYTHM = 1.0
 
 Symbols = tuple[int, ...]
 
@@ -124,7 +126,8 @@ class Course:
     def _due(self, beat: float, cell: int, closing: bool) -> float:
         pace, metre = self.pace, self.manner.rehearsed.metre
         slots = self._slots(beat)
-        if not self.manner.on.rhythm or abs(2 * slots - round(2 * slots)) > HAIR:
+        off_grid = abs(2 * slots - round(2 * slots)) > HAIR
+        if not self.manner.on.rhythm or pace.step > SLOWEST_RHYTHM or off_grid:
             return pace.slot_from(beat + pace.step / 2)
         first = self._pulse(beat) * metre.pulse
         # A voice that is already quick would blur half slots.

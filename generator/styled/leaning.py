@@ -19,11 +19,11 @@ from generator.chains.solved import refined
 from generator.mapping import swappings
 
 # Scales the bits a note that a swap of symbols must save: twice this at the centre of 8 symbols.
-WORTH = 0.02
+WORTH = 0.01
 FITTING_ROUNDS = 12
 CLOSE_ENOUGH = 0.01
 # The power on the style's chances, until it fades towards noise.
-PAIRS, CONTEXTS = 2.5, 1.25
+PAIRS, CONTEXTS = 2.0, 2.0
 # How much of the plain chain's own shape is kept: all of it at the loops, and this far from them.
 LEAST_SHAPE = 0.2
 # Opens the moves that the plain chain never makes.

@@ -12,13 +12,13 @@ from generator.chains.measures import Floats
 from generator.scales import FIFTH
 from repertoire.style import STEPS, Melody, Motif
 
-MOST_PALETTES = 12
+MOST_PALETTES = 8
 # Contexts are as long as a table of this size allows: three notes of 8, or two of 16.
 MOST_CELLS = 10**4
 LONGEST_CONTEXT = 3
 TONIC_CHORDS = {"major": (0, 4, 7), "minor": (0, 3, 7)}
 # In bits. Voices at the repetition corner hold their first notes, which should make a chord.
-OFF_CHORD = 1.0
+OFF_CHORD = 10.0
 # In bits, for a leap beyond a fifth, which would split the notes into two groups.
 PER_SEMITONE = 0.25
 

@@ -1,5 +1,6 @@
 """Finds a style by its name, and loads it away from the notes. Knows nothing of music."""
 
+import os
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -75,7 +76,7 @@ class Loader:
 
     def _refresh(self, name: str) -> None:
         path = self._shelf.find(name)
-        source = name, path and stamp(path)
+        source = name, path and (stamp(path), os.access(path, os.R_OK))
         if source == self._loaded:
             return
         self._loaded = source

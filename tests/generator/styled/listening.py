@@ -66,7 +66,7 @@ def cost(judge, line):
     return min(judge.bits(line - home).mean() for home in (48, 60, 72))
 
 
-def saving(rehearsed, judge, point, seed, switches=(), beats=600):
+def saving(rehearsed, judge, point, seed, switches=(), beats=300):
     """The styled melody's cost, and the plain one's in the major scale, in the same register.
 
     The plain voice stands where its entropy rate is the one counted from the styled melody, given

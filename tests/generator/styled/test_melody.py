@@ -60,7 +60,7 @@ def test_what_is_played_follows_position(folk):
 def test_other_tunes_of_the_collection_find_it_a_bit_a_note_likelier(folk):
     player, judge = halves(folk.style)
     points = CENTRE, (0.5, 0.25), (0.4, 0.4)
-    costs = [saving(player, judge, at, seed, beats=300) for at in points for seed in range(1, 7)]
+    costs = [saving(player, judge, at, seed) for at in points for seed in range(1, 7)]
     styled, plain = np.mean(costs, axis=0)
     assert plain - styled >= 1
 
