@@ -5,6 +5,7 @@ real process, by benchmarks.timing, and wants a quiet machine.
 """
 
 import argparse
+import gc
 import math
 import os
 import tempfile
@@ -137,6 +138,7 @@ def main():
         likeness(name, *halves(style))
         harmony(name, Rehearsed(style))
     largest = styles["O'Neill's"]
+    gc.freeze()  # the generator's process holds none of what was learned here
     for label, moving in (("staying", False), ("walking", True)):
         (styled, longest), (plain, _) = work(Rehearsed(largest), moving), work(None, moving)
         what, spare = f"Twelve voices {label}: share of a core, longest turn", AHEAD_S - TURN_S

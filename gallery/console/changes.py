@@ -4,6 +4,7 @@ import asyncio
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
+from generator.styled.shelf import Shelf
 from wiring.problem import Problem
 from wiring.settings import SECTIONS, Settings, layers
 from wiring.settings.hours import DAYS
@@ -15,6 +16,7 @@ LABELS = {
     "sound.mute": "Mute",
     "sound.midi_port": "Sound goes to",
     "music.tempo": "Tempo",
+    "music.style": "Style",
     "music.scale": "Scale",
     "music.key": "Key",
     "music.symbols": "Notes in a melody",
@@ -22,6 +24,11 @@ LABELS = {
     "music.rest": "Rests",
     "music.voices": "Voices at once",
     "music.cues": "Gesture sounds",
+    "style.melody": "Melody from the style",
+    "style.rhythm": "Rhythm",
+    "style.dynamics": "Loud and soft notes",
+    "style.harmony": "Chords and a closing cadence",
+    "style.form": "Phrases that come back",
     "console.screen": "Facing the camera, the projection is",
     **{f"hours.{day}": day.title() for day in DAYS},
 }
@@ -46,13 +53,21 @@ def _control(name: str, settings: Settings) -> dict[str, Any]:
     }
 
 
-def controls(settings: Settings) -> dict[str, Any]:
-    return {name: _control(name, settings) for name in LABELS}
+def controls(settings: Settings, styles: list[str]) -> dict[str, Any]:
+    shown = {name: _control(name, settings) for name in LABELS}
+    # The settings file may name a style that is not listed.
+    names = filter(None, dict.fromkeys([*styles, settings.music.style]))
+    shown["music.style"] |= {
+        "kind": "choice",
+        "choices": [["", "none: the plain triangle"], *names],
+        "help": "The tunes that the room plays in the manner of",
+    }
+    return shown
 
 
 class Changes:
-    def __init__(self, state: Path) -> None:
-        self._path = state / layers.CHANGES
+    def __init__(self, state: Path, shelf: Shelf) -> None:
+        self._path, self._shelf = state / layers.CHANGES, shelf
         self._writing = asyncio.Lock()
 
     def made(self) -> dict[str, Any]:
@@ -72,6 +87,11 @@ class Changes:
                 raise Problem(f"{name[:60]!r} can be changed only in the settings file.")
             if isinstance(value, str) and len(value) > LONGEST_TEXT:
                 raise Problem(f"{name} takes at most {LONGEST_TEXT} characters.")
+            if name == "music.style" and value not in ["", *self._shelf.listed()]:
+                raise Problem(
+                    "Only a listed style can be chosen here. "
+                    "To go back to the one in the settings file, reset Style under Changed here."
+                )
         async with self._writing:
             kept = {name: value for name, value in self.made().items() if name not in reset}
             layer: layers.Layer = {}

@@ -13,10 +13,12 @@ from gallery.console.tokens import Tokens
 from gallery.console.visits import Totals, Visits
 from gallery.console.wording import Wording
 from generator.notes import Note
+from generator.styled.shelf import Shelf
 from wiring.messages import E, Entry, Fault, Health, Picture, Played, Voice, Watching
 from wiring.service import Service
 
 JUDGE_S = 0.2
+LIST_S = 1.0
 SAVE_S = 60.0
 MOST_FRESH = 512
 # A longer step means that the console itself was stopped, and saw nothing.
@@ -30,7 +32,10 @@ class Hub:
         self._totals = service.state / "visits.json"
         self.visits = Visits(self.keeper.resume(Totals, self._totals))
         self.tokens, self.tape, self.wording = Tokens(), Tape(), Wording()
-        self.requests, self.changes = Requests(service.outbox.run), Changes(service.state)
+        self.shelf = Shelf(service.config, service.state)
+        self.styles, self._listed = list(self.shelf.listed()), service.now
+        self.requests = Requests(service.outbox.run)
+        self.changes = Changes(service.state, self.shelf)
         self.changed = self.changes.shown()
         self._settings = service.settings
         # Notes and the depth picture wait here until the pages are next told.
@@ -60,6 +65,8 @@ class Hub:
         self.speak()
         if self.service.settings is not self._settings:
             self._settings, self.changed = self.service.settings, self.changes.shown()
+        if now - self._listed >= LIST_S:
+            self.styles, self._listed = list(self.shelf.listed()), now
         if now - self._judged >= JUDGE_S:
             self._count(min(now - self._judged, LONGEST_STEP_S))
             self.status, self._judged = self._judge(), now

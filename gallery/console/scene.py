@@ -20,7 +20,7 @@ VIEWS = {
     "study": (*ALWAYS, "voices", "notes"),
     "curator": (
         *ALWAYS, "trouble", "controls", "changes", "outputs", "recording", "visits", "room",
-        "floor", "triangle", "visitors",
+        "floor", "triangle", "visitors", "shelf",
     ),
 }  # fmt: skip
 CHOICES = {"instruments": INSTRUMENTS, "speeds": [ratio.as_integer_ratio() for ratio in PLAYABLE]}
@@ -77,7 +77,11 @@ PARTS: dict[str, tuple[Callable[[Hub], Any], Callable[[Any], Any]]] = {
     "wording": (lambda hub: hub.wording.words, _same),
     "screen": (lambda hub: hub.service.settings.console.screen, _same),
     "choices": (lambda _: CHOICES, _same),
-    "controls": (lambda hub: hub.service.settings, changes.controls),
+    "controls": (
+        lambda hub: (hub.service.settings, hub.styles),
+        lambda both: changes.controls(*both),
+    ),
+    "shelf": (lambda hub: str(hub.shelf.home), _same),
     "changes": (lambda hub: hub.changed, _same),
     "floor": (lambda hub: hub.service.settings.floor, _dumped),
     "triangle": (lambda hub: hub.one(Triangle), _dumped),

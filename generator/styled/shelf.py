@@ -18,6 +18,13 @@ MOST_LISTED = 100
 LOOK_S = 1.0
 
 
+def _files(folder: Path) -> list[Path]:
+    try:
+        return sorted(folder.glob(f"*{SUFFIX}"))[:MOST_LISTED]
+    except OSError:
+        return []
+
+
 class Shelf:
     def __init__(self, config: Path | None, state: Path) -> None:
         """Without a settings file, the working folder stands in for that file's."""
@@ -28,7 +35,7 @@ class Shelf:
         """By name. A curator's own style hides a shipped one of the same name."""
         found: dict[str, Path] = {}
         for folder in self._folders:
-            for path in sorted(folder.glob(f"*{SUFFIX}"))[:MOST_LISTED]:
+            for path in _files(folder):
                 name = path.stem
                 if name.isprintable() and name == name.strip() and not name.startswith("."):
                     found.setdefault(name, path)

@@ -51,6 +51,7 @@ floor(live);
 translate(live);
 live.on("visits", showVisits);
 live.on("changes controls", showChanges);
+live.on("shelf", ({ shelf }) => write($("#shelf"), shelf));
 live.on("trouble", ({ trouble }) =>
   $("#trouble").replaceChildren(...trouble.map((line) => html("li", {}, line))),
 );

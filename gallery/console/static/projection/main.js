@@ -8,6 +8,7 @@ import { Live } from "../common/live.js";
 import { animation, colour, pulseWithNotes, replay } from "../common/mark.js";
 import { Stage } from "../common/stage.js";
 import { orientation } from "../common/triangle.js";
+import { showForms } from "./form.js";
 import { kiosk } from "./kiosk.js";
 
 // With one of these faults, an invitation would be a promise that the room cannot keep.
@@ -54,6 +55,7 @@ live.on("status voices wording", (parts) => {
   }
   crowd.show(name === "playing" ? parts.voices : [], parts.wording);
 });
+live.on("status voices melodies wording", (parts) => showForms(crowd.marks, parts));
 live.on("status", ({ status }) => ($("#lost").hidden = !status.lost));
 live.on("recorded", ({ recorded }) => ($("#recording").hidden = !recorded));
 // While the mapper restarts there is no triangle, and the picture should not flip.
