@@ -18,7 +18,7 @@ SHOULDER_OUT = 0.1
 ELBOW, FINGERTIPS, TRUNK = 0.2, 0.52, 0.2
 # Surfaces: the least that is not noise, the least and most of a lifted arm.
 TRACE, LEAST_ARM, MOST_ARM = 0.0005, 0.003, 0.025
-STRETCHED = 0.2
+STRETCHED, OVERHEAD, FARTHEST_M = 0.2, 1.4, 5.2
 MOST_TURN = math.radians(60)
 
 Lifts = tuple[float | None, float | None]
@@ -65,7 +65,8 @@ def measure_arms(
     for track, blob in pairs:
         _follow_turn(track, moments[:, blob.index].tolist(), dt)
         left, right = sums[2 * blob.index : 2 * blob.index + 2]
-        whole = not track.headless_s or blob.top_seen is Spot.OUTSIDE
+        headed = not track.headless_s or blob.top_seen is Spot.OUTSIDE
+        whole = headed and blob.fullness > 0.35 and math.hypot(blob.x, blob.y) < FARTHEST_M
         lifts.append(
             (_lift(view, track, 1, left), _lift(view, track, -1, right)) if whole else UNSEEN
         )
@@ -93,7 +94,9 @@ def _lift(view: View, track: Track, side: int, sums: list[float]) -> float | Non
             # An arm has air under it, and the shoulder of someone half hidden has not.
             (under,) = _beyond(view, track, [side * 0.36], drop=0.27)
             airy = under is None or abs(under) > 0.15
-            return lift if airy and area > LEAST_ARM and out > STRETCHED else None
+            return (
+                lift if airy and lift < OVERHEAD and area > LEAST_ARM and out > STRETCHED else None
+            )
         if lift >= IN_BELOW or area > LEAST_ARM:
             return lift
     # No arm shows. It is down only if the camera sees through the place where it would be.

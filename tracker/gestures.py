@@ -65,7 +65,7 @@ class Arm:
             return ""
         reason = ""
         if out == self.out:
-            self.rested_s += dt
+            self.rested_s = dt + self.rested_s * (self.unseen_s < QUICK_S)
         else:
             self.arrived_s += dt
             if self.arrived_s < STAY_S:

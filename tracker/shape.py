@@ -93,7 +93,7 @@ def judge(view: View, index: int, spine: list[float], top: float, bands: list[li
         return blob
     if blob.top_seen is Spot.OUTSIDE:
         # With no head to go by, a trunk differs from a wall or a door in size, and stands free.
-        sized = fullness > 0.3 and 0.2 < chest_width < 0.7 and chest_length < 0.35
+        sized = 0.3 < fullness < 1.5 and 0.17 < chest_width < 0.7 and chest_length < 0.55
         blob.personlike = sized and not any(
             -0.3 < m < 0.3 for m in blob.beside(view, 0.42, 0.75 * top)
         )
