@@ -25,11 +25,11 @@ def find_areas(room: View) -> tuple[Area, ...]:
     plan = np.zeros((CELLS, CELLS), np.uint8)
     plan[tuple(cells[:, solid])] = 1
     tracked = _in_view(room, TRUNK, TRACKED_M)
-    furniture = np.zeros_like(plan)
+    within = np.zeros_like(plan)
     # Only what stands within the tracked outline, or at its edge, is in anybody's way.
     outlines = cv2.findContours(tracked, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    cv2.drawContours(furniture, outlines, -1, 1, cv2.FILLED)
-    furniture = _grown(furniture, 5) & _grown(_grown(plan, 5, cv2.MORPH_CLOSE), 3)
+    cv2.drawContours(within, outlines, -1, 1, cv2.FILLED)
+    furniture = _grown(within, 5) & _grown(_grown(plan, 5, cv2.MORPH_CLOSE), 3)
     return (
         *[Area(kind="tracked", outline=line) for line in _outlines(tracked, 1)],
         *[

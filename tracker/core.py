@@ -87,6 +87,8 @@ class Tracker:
             return self._sight((NO_FLOOR,) * (memory.watched_s > FAULT_AFTER_S))
         view = View(depth, lens, memory.calibration.pose)
         if self._knocked(memory.calibration, memory.room, view, dt):
+            for track in memory.crowd.tracks:
+                track.motion.predict(dt)
             return self._sight(())
         foreground = memory.room.foreground(depth)
         found = find_blobs(view, foreground, memory.crowd.expected(dt))
@@ -160,7 +162,7 @@ class Tracker:
         memory.room, memory.farthest, memory.watched_s, memory.unlearnt_s = None, None, 0.0, 0.0
 
     def _knocked(self, calibration: Calibration, room: Room, view: View, dt: float) -> bool:
-        """While true, the frame cannot be trusted, and visitors are held where they were."""
+        """While true, the frame cannot be trusted, and visitors carry on as they were."""
         calibration.check_in_s -= dt
         jolted = room.jolted(view.depth) and not calibration.in_doubt
         if calibration.stored and (jolted or calibration.check_in_s <= 0):

@@ -42,7 +42,7 @@ Point = tuple[float, float, float]
 def thin_out(frame: Frame) -> tuple[Array, Lens]:
     """Every few pixels of a frame, in metres, and the lens that would have taken them."""
     lens = frame.lens
-    step = max(1, round(lens.fx / FOCAL_PX))
+    step = max(1, min(round(lens.fx / FOCAL_PX), lens.height // 60))
     first = step // 2
     depth = frame.depth[first::step, first::step] * np.float32(lens.unit_m)
     centre = (lens.cx - first) / step, (lens.cy - first) / step
@@ -77,8 +77,8 @@ class Pose:
     @classmethod
     def above(cls, up: Array, height: float) -> "Pose":
         ahead = [0, 0, 1] if abs(up[2]) < STRAIGHT_DOWN else [0, -1, 0]
-        right = np.cross(ahead, up)
-        right /= np.linalg.norm(right)
+        across = np.cross(ahead, up)
+        right = across / np.linalg.norm(across)
         return cls.of(np.array([right, np.cross(up, right), up]), np.array([0, 0, height]))
 
     @property

@@ -81,9 +81,11 @@ class Room:
         free = seen & (cv2.dilate(visitors.view(np.uint8), NEIGHBOURS) == 0)
         agrees = free & (np.abs(change) < margin)
         differs = free & ~agrees
-        steady = differs & (np.abs(depth - self.rival) < margin)
+        alike = np.abs(depth - self.rival) < margin
+        steady = differs & alike
         step = np.float32(seconds)
-        self.rival_age = (self.rival_age + steady * step) * (steady | ~free)
+        # A passer-by only pauses the count. A rival that proves to be a visitor starts again.
+        self.rival_age = (self.rival_age + steady * step) * (steady | ~(free | alike))
         np.copyto(self.rival, depth, where=differs & ~steady)
         self.trust = np.minimum(self.trust + agrees * step - ~seen * (FORGETTING * step), NEARER_S)
         revealed = (change > 0) & (self.depth > 0) & (self.rival_age >= FARTHER_S)

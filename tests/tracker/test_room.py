@@ -33,6 +33,16 @@ def test_still_visitors_stay_for_ten_minutes_fall_silent_after_thirty_and_return
     assert [(round(v.x), round(v.y)) for v in later[-1].visitors] == [(-1, 4)]
 
 
+def test_a_still_child_outlasts_a_stream_of_passers_by():
+    room = scene(100, fps=4)
+    child = room.person((0, 3.8), height=1.15)
+    for y, speed in [(2.7, 0.5), (3.3, 0.7)]:
+        room.person((-1.2, y), enters=1).walk(*[(0.7, y), (-0.7, y)] * 26, speed=speed)
+    seen = watch(room)
+    assert seen.between(90).recall > 0.95
+    assert len({visitor.id for visitor in seen.reports_of(child)}) == 1
+
+
 def move_a_bench(room):
     room.box((1, 5), (1.5, 0.4, 0.45)).at(5).move((-0.5, 3.5))
 
