@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from prefixspan import PrefixSpan
 
+from benchmarks.table import heading, row, verdict
 from repertoire.chords import Chord, Passage, Songbook
 from repertoire.chords.prefixspan import BREAK, Database
 from repertoire.reading import read_charts
-from repertoire.reading.charts import chord_key
+from repertoire.reading.keys import chord_key
 from tests.needs import SHARED
 
 SUPPORT, LENGTH, TRIALS = 40, 6, 20
@@ -49,25 +50,24 @@ def plant_is_found(book, rng):
     return [degree.root for degree in best.degrees] == [root for root, _ in plant]
 
 
-def row(measure, figure, target="", met=None):
-    verdict = "" if met is None else "met" if met else "not met"
-    print(f"| {measure} | {figure} | {target} | {verdict} |")
+def report(measure, figure, target="", met=None):
+    row(measure, figure, target, verdict(met))
 
 
 def main():
     (charts, _), reading = timed(lambda: read_charts(SHARED / "music/billboard/salami_chords"))
     book = Songbook(charts)
-    print("| Measure | Result | Target | |\n|---|---|---|---|")
-    row(f"Reading {len(charts)} files ({len(book.charts)} songs)", f"{reading:.2f} s")
+    heading("Measure", "Result", "Target", "")
+    report(f"Reading {len(charts)} files ({len(book.charts)} songs)", f"{reading:.2f} s")
     for detail in "triads", "full":
         found, same, ours, theirs = race(Songbook(charts, detail))
-        row(
+        report(
             f"Patterns and supports, {detail}",
             f"{found:,}, {'the same' if same else 'different'}",
             "the same",
             same,
         )
-        row(
+        report(
             f"Mining time, {detail}",
             f"{ours:.2f} s against {theirs:.1f} s: {theirs / ours:.0f} times faster",
             "3 times",
@@ -75,10 +75,10 @@ def main():
         )
     rng = random.Random(0)
     hits = sum(plant_is_found(book, rng) for _ in range(TRIALS))
-    row("Planted progression first for its artist", f"{hits} of {TRIALS}", "all", hits == TRIALS)
+    report("Planted progression first for its artist", f"{hits} of {TRIALS}", "all", hits == TRIALS)
     whole = [chart.passages[0] for chart in book.charts if len(chart.passages) == 1]
     right = sum(chord_key(chords)[0] == tonic for tonic, chords in whole)
-    row("Tonic found from the chords alone", f"{right / len(whole):.0%} of {len(whole)}")
+    report("Tonic found from the chords alone", f"{right / len(whole):.0%} of {len(whole)}")
 
 
 if __name__ == "__main__":

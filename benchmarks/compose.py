@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.listener import IRISH
+from benchmarks.table import heading, row
 from repertoire.composing import frames
 from repertoire.composing.answer import answer, section_of
 from repertoire.composing.copying import longest_copy
@@ -22,6 +23,7 @@ from repertoire.style.learning import learn
 from repertoire.tune import Tune
 
 SECTIONS, PIECES, RIVALS = 30, 10, 500
+COPIES = "Longest copy: median, most"
 
 
 def as_tune(section):
@@ -71,23 +73,24 @@ def main():
         "A walk on A's rhythm": timed(lambda tune: compose(style, "walk", 0, tune), a),
         "`answer`": timed(lambda tune: answer(style, tune, rng), a),
     }
-    print(
-        f"| B for {SECTIONS} unseen A sections | Bits a note | Distance from A "
-        f"| Nearer than {len(rivals)} other tunes' Bs | Notes as in A | Longest copy: median, most "
-        "| CPU s |\n" + "|---" * 7 + "|"
+    heading(
+        f"B for {SECTIONS} unseen A sections",
+        *("Bits a note", "Distance from A", f"Nearer than {len(rivals)} other tunes' Bs"),
+        *("Notes as in A", COPIES, "CPU s"),
     )
     nearest = judge.metric.distances([*map(section_of, a)], rivals).min(axis=1)
     for name, (b, took) in made.items():
         own = np.diag(judge.metric.distances([*map(section_of, a)], [*map(section_of, b)]))
-        print(
-            f"| {name} | {surprise(judge, b):.2f} | {np.median(own):.1f} "
-            f"| {np.mean(own < nearest):.0%} | {np.mean([*map(echo, a, b)]):.0%} "
-            f"| {copies(style, b)} | {took:.2f} |"
+        row(
+            name,
+            *(
+                f"{surprise(judge, b):.2f}",
+                f"{np.median(own):.1f}",
+                f"{np.mean(own < nearest):.0%}",
+            ),
+            *(f"{np.mean([*map(echo, a, b)]):.0%}", copies(style, b), f"{took:.2f}"),
         )
-    print(
-        f"\n| {PIECES} pieces | Notes | Bits a note, long-term | Longest copy: median, most "
-        "| CPU s |\n" + "|---" * 5 + "|"
-    )
+    heading(f"{PIECES} pieces", "Notes", "Bits a note, long-term", COPIES, "CPU s")
     made = {"Real unseen tunes": ([pair.tune for pair in pairs[:PIECES]], 0)} | {
         f"`{method}`": timed(lambda seed, m=method: compose(style, m, seed), range(PIECES))
         for method in METHODS
@@ -95,10 +98,8 @@ def main():
     }
     for name, (pieces, took) in made.items():
         bits = [judge.melody[frames.mode_of(p)].bits(p.pitches - frames.home_of(p)) for p in pieces]
-        print(
-            f"| {name} | {np.mean([*map(len, pieces)]):.0f} | {np.concatenate(bits).mean():.2f} "
-            f"| {copies(style, pieces)} | {took:.2f} |"
-        )
+        notes, mean = np.mean([*map(len, pieces)]), np.concatenate(bits).mean()
+        row(name, f"{notes:.0f}", f"{mean:.2f}", copies(style, pieces), f"{took:.2f}")
 
 
 if __name__ == "__main__":

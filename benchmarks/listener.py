@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.table import heading, row, verdict
 from repertoire.listener.classifying import classify
 from repertoire.listener.corpus import Corpus
 from repertoire.listener.families import find_families
@@ -26,9 +27,8 @@ IRISH = [MUSIC / "oneills1850", MUSIC / "ryans_mammoth"]
 PEER_BITS, PEER_S = 2.742, 183
 
 
-def row(what, figure, target="", met=None, peer=""):
-    verdict = "" if met is None else "met" if met else "not met"
-    print(f"| {what} | {figure} | {target} | {peer} | {verdict} |", flush=True)
+def report(what, figure, target="", met=None, peer=""):
+    row(what, figure, target, peer, verdict(met))
 
 
 def chorales():
@@ -40,9 +40,13 @@ def chorales():
     for name, views, target in ("pitch alone", PITCH_ALONE, 2.35), ("viewpoints", ALL, 2.05):
         bits, _, notes = cross_validate(Listener.learn(corpus, families, views), corpus, families)
         peer = f"{bits / PEER_BITS:.2f} of IDyOMpy's"
-        row(f"Chorales, {name}, {notes:,} notes", f"{bits:.3f} bits", target, bits <= target, peer)
+        report(
+            f"Chorales, {name}, {notes:,} notes", f"{bits:.3f} bits", target, bits <= target, peer
+        )
     took = time.perf_counter() - began
-    row("Both, with reading", f"{took:.1f} s", "20 s", took < 20, f"{PEER_S / took:.0f}x as fast")
+    report(
+        "Both, with reading", f"{took:.1f} s", "20 s", took < 20, f"{PEER_S / took:.0f}x as fast"
+    )
 
 
 def learning(folder):
@@ -52,15 +56,17 @@ def learning(folder):
     took = time.perf_counter() - began
     megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     what = f"`learn`, {result['tunes'] + result['duplicates']:,} ABC tunes"
-    row(what, f"{took:.1f} s, {megabytes:.0f} MB", "120 s, 1 GB", took < 120 and megabytes < 1000)
+    report(
+        what, f"{took:.1f} s, {megabytes:.0f} MB", "120 s, 1 GB", took < 120 and megabytes < 1000
+    )
     began = time.perf_counter()
     style = Style.load(path)
     took = time.perf_counter() - began
-    row(f"Loading it ({path.stat().st_size / 1e6:.1f} MB)", f"{took:.2f} s", "1 s", took < 1)
+    report(f"Loading it ({path.stat().st_size / 1e6:.1f} MB)", f"{took:.2f} s", "1 s", took < 1)
     steps, began = [0, 4, 7, 4, 0], time.perf_counter()
     for _ in range(100_000):
         style.melody["major"].next(steps)
-    row("Asking it for the next pitch", f"{(time.perf_counter() - began) * 10:.1f} µs")
+    report("Asking it for the next pitch", f"{(time.perf_counter() - began) * 10:.1f} µs")
 
 
 def classifying():
@@ -76,14 +82,14 @@ def classifying():
     right = np.array([verdict.best for verdict in verdicts]) == labels[held]
     for label, name in enumerate(("chorales", "O'Neill's", "Ryan's")):
         own = right[labels[held] == label]
-        row(
+        report(
             f"Unseen tunes given to the right style of three: {name}",
             f"{own.mean():.0%} of {len(own)}",
         )
 
 
 def main():
-    print("| What | Measured | Target | Peer | |\n" + "|---" * 5 + "|")
+    heading("What", "Measured", "Target", "Peer", "")
     # First, while this process is small: a child's peak memory starts from its parent's.
     with tempfile.TemporaryDirectory() as folder:
         learning(Path(folder))

@@ -17,6 +17,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.table import heading, row, verdict
 from repertoire.patterns import PAPER, Themes, Wavelets, find_patterns
 from repertoire.patterns.distances import DISTANCES
 from repertoire.patterns.signals import REPRESENTATIONS, SEGMENTATIONS
@@ -46,18 +47,8 @@ PUBLISHED = {
 OMNISIA_F1, OMNISIA_S = 0.58, 89
 
 
-def row(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def heading(*cells):
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
-
-
-def verdict(name, figure, target, met, peer=""):
-    row(name, figure, target, peer, "met" if met else "NOT MET")
+def report(name, figure, target, met, peer=""):
+    row(name, figure, target, peer, verdict(met))
 
 
 def scores(pieces, settings):
@@ -113,15 +104,15 @@ def targets(pieces, works):
     print(f"\nThe {len(GRID)} settings tried score {spread.min():.2f} to {spread.max():.2f}.")
 
     heading("Measure", "Result", "Target", "Against OMNISIA's recorded run", "")
-    verdict(
+    report(
         "Paper's method, mean F1",
         f"{paper.mean():.3f}",
         "0.70 to 0.80",
         abs(paper.mean() - 0.75) <= 0.05,
     )
     mean, established = held.mean(), held[:, 0].mean()
-    verdict("Default, mean F1", f"{mean:.3f}", "0.75", mean >= 0.75, f"{mean / OMNISIA_F1:.2f} x")
-    verdict("Default, establishment F1", f"{established:.3f}", "0.70", established >= 0.7)
+    report("Default, mean F1", f"{mean:.3f}", "0.75", mean >= 0.75, f"{mean / OMNISIA_F1:.2f} x")
+    report("Default, establishment F1", f"{established:.3f}", "0.70", established >= 0.7)
     for name, settings, limit in [
         ("default", Themes(), 2),
         ("paper's method", Wavelets(), 2),
@@ -129,7 +120,7 @@ def targets(pieces, works):
         ("with DTW on constant segments of pitch", Wavelets("pitch", "constant", "dtw"), 60),
     ]:
         took = seconds(tunes, settings)
-        verdict(
+        report(
             f"Five pieces, {name}",
             f"{took:.2f} s",
             f"{limit} s",
@@ -151,11 +142,9 @@ def targets(pieces, works):
         )
         for name, options in (("default", []), ("paper's method", ["--paper"])):
             peak = peak_megabytes(path, *options)
-            verdict(f"{10 * len(longest):,} notes, {name}", f"{peak:.0f} MB", "1 GB", peak < 1000)
+            report(f"{10 * len(longest):,} notes, {name}", f"{peak:.0f} MB", "1 GB", peak < 1000)
     each = section_accuracies(works)
-    verdict(
-        "Inventions, by section", ", ".join(f"{a:.2f}" for a in each), "0.85", min(each) >= 0.85
-    )
+    report("Inventions, by section", ", ".join(f"{a:.2f}" for a in each), "0.85", min(each) >= 0.85)
     folk = read_tunes(shared("music/ryans_mammoth")).tunes
     row(f"{len(folk):,} folk tunes, default", f"{seconds(folk, Themes()):.1f} s", "", "", "")
 

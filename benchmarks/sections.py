@@ -6,8 +6,10 @@ from functools import partial
 
 import numpy as np
 
+from benchmarks.table import heading, row, verdict
 from repertoire.reading import read_tunes
-from repertoire.reading.keys import find_key, find_pickup
+from repertoire.reading.keys import find_key
+from repertoire.reading.metre import find_pickup
 from repertoire.sections import Metric, PaperMetric, split, without_variants
 from repertoire.sections.cues import sketch
 from repertoire.sections.evaluation import METHODS, classify, match
@@ -36,11 +38,11 @@ def main():
     tunes, _ = read_tunes([SHARED / "music/oneills1850", SHARED / "music/ryans_mammoth"])
     print(f"Read {len(tunes):,} tunes in {time.perf_counter() - start:.1f} s.")
     keys = np.mean([find_key(t.pitches, t.durations, t.pitches[-1])[0] == t.tonic for t in tunes])
-    pickups = np.mean([find_pickup(t.onsets, t.bar) == t.pickup for t in tunes])
+    pickups = np.mean([find_pickup(t.onsets, t.end, t.pitches, t.bar) == t.pickup for t in tunes])
     print(f"From notes alone: {keys:.0%} of written tonics, {pickups:.0%} of written pickups.")
     two_part = [pair for pair in map(split, tunes) if pair]
     pairs = without_variants(two_part)
-    print(f"{len(two_part):,} have two sections; {len(pairs):,} are left without variants.\n")
+    print(f"{len(two_part):,} have two sections; {len(pairs):,} are left without variants.")
 
     rows = [
         ("Paper: `rhythm`", pairs, METHODS["rhythm"], (0.37, 0.93)),
@@ -57,23 +59,19 @@ def main():
         ("Default, learned from 12 tunes", pairs, lambda seen: Metric.learn(seen[:12]), None),
         ("Default, every tonic moved to C", [in_c(pair) for pair in pairs], Metric.learn, None),
     ]
-    print("| Method | Candidates | First | Top tenth | Misses, to the paper's | Target |")
-    print("|---|---|---|---|---|---|")
+    heading("Method", "Candidates", "First", "Top tenth", "Misses, to the paper's", "Target", "")
     paper = None
     for name, data, learn, target in rows:
         found = match(data, learn)
         paper = paper or found
-        verdict = ""
-        if target:
-            met = found.top1 >= target[0] and found.top_tenth >= target[1]
-            verdict = ", ".join(f"{share:.0%}" for share in target if share)
-            verdict += ": met" if met else ": not met"
-        cells = f"{found.candidates:,} | {found.top1:.1%} | {found.top_tenth:.1%}"
-        print(f"| {name} | {cells} | {(1 - found.top1) / (1 - paper.top1):.2f} | {verdict} |")
+        met = target and found.top1 >= target[0] and found.top_tenth >= target[1]
+        wanted = ", ".join(f"{share:.0%}" for share in target or () if share)
+        scores = f"{found.candidates:,}", f"{found.top1:.1%}", f"{found.top_tenth:.1%}"
+        row(name, *scores, f"{(1 - found.top1) / (1 - paper.top1):.2f}", wanted, verdict(met))
 
-    print("\n| SVM, A or B | 10 components | 35 | 60 |\n|---|---|---|---|")
+    heading("SVM, A or B", "10 components", 35, 60)
     for design in DESIGNS:
-        print(f"| `{design}` |", *(f"{classify(pairs, design, n):.1%} |" for n in (10, 35, 60)))
+        row(f"`{design}`", *(f"{classify(pairs, design, n):.1%}" for n in (10, 35, 60)))
 
 
 if __name__ == "__main__":

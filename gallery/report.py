@@ -1,13 +1,17 @@
-"""What the analysis commands share: progress and skipped files on stderr, tables on stdout."""
+"""What the analysis commands share: progress on stderr, results on stdout, and plots."""
 
 import argparse
+import json
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from repertoire.progress import Progress
+from repertoire.text import plain
+from wiring import files
 from wiring.problem import Problem
 
 if TYPE_CHECKING:
@@ -29,19 +33,35 @@ def between(low: int, high: int) -> Callable[[str], int]:
     return number
 
 
-def plain(text: object) -> str:
-    """Text from a file, without the control characters that a terminal would obey."""
-    return "".join(c if c.isprintable() else " " for c in str(text))
+def check_outputs(*outputs: Path | None, inputs: Iterable[Path | None]) -> None:
+    """Before the work, so that none is wasted and no input is lost."""
+    taken = {path.resolve() for path in inputs if path}
+    for output in filter(None, outputs):
+        if output.resolve() in taken:
+            raise Problem(f"{output} is also an input or another output. Give it another name.")
+        taken.add(output.resolve())
+        files.check_writable(output)
+
+
+def plot_name(text: str) -> Path:
+    """An argparse type."""
+    if Path(text).suffix.lower() not in (".png", ".svg", ".pdf", ".jpg", ".jpeg"):
+        raise argparse.ArgumentTypeError("must end in .png, .svg or .pdf")
+    return Path(text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 @contextmanager
-def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress(label: str) -> Iterator[Progress]:
     """Gives a function to call with how much is done, and of how much."""
     if sys.stderr.isatty():
         from rich.console import Console
-        from rich.progress import Progress
+        from rich.progress import Progress as Bar
 
-        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
             task = bar.add_task(label, total=None)
             yield lambda done, total: bar.update(task, completed=done, total=total)
         return
@@ -66,6 +86,12 @@ def name_skipped(skipped: Iterable[tuple[str, str]]) -> None:
             sources = [*sources[:NAMES_SHOWN], f"{more:,} more"]
         for source in sources:
             print(plain(f"Skipped {source}: {reason}."), file=sys.stderr)
+
+
+def print_json(result: dict[str, Any], skipped: Iterable[tuple[str, str]] | None = None) -> None:
+    if skipped is not None:
+        result = result | {"skipped": [{"source": name, "reason": why} for name, why in skipped]}
+    print(json.dumps(result, indent=2))
 
 
 def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -99,7 +125,6 @@ def plot(path: Path, width: float, height: float) -> Iterator["Figure"]:
     with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(width, height), layout="constrained")
-        if path.suffix[1:].lower() not in figure.canvas.get_supported_filetypes():
-            raise Problem(f"{path}: a plot's name must end in .png, .svg or .pdf.")
         yield figure
-        figure.savefig(path, dpi=120)
+        with files.drafted(path) as draft:
+            figure.savefig(draft, format=path.suffix[1:].lower(), dpi=120)

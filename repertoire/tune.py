@@ -7,8 +7,11 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Key = tuple[int, str]
+"""A pitch class, and a key of MODES."""
 
 NOTE_NAMES = ("C", "Db", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B")
+MINOR_NAMES = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "G#", "A", "Bb", "B")
 
 # Semitones above the tonic.
 MODES = {
@@ -20,6 +23,16 @@ MODES = {
     "minor": (0, 2, 3, 5, 7, 8, 10),
     "locrian": (0, 1, 3, 5, 6, 8, 10),
 }
+# How often each of those semitones is used: Temperley's profiles, from the Kostka-Payne corpus.
+PROFILES = {
+    "major": (0.748, 0.060, 0.488, 0.082, 0.670, 0.460, 0.096, 0.715, 0.104, 0.366, 0.057, 0.400),
+    "minor": (0.712, 0.084, 0.474, 0.618, 0.049, 0.460, 0.105, 0.747, 0.404, 0.067, 0.133, 0.330),
+}
+
+
+def major_or_minor(mode: str) -> str:
+    """By its third."""
+    return "minor" if MODES[mode][2] == 3 else "major"
 
 
 def pitch_class(name: str) -> int:
@@ -41,6 +54,7 @@ class Tune:
 
     title: str
     source: str
+    """Its file, and in a tunebook its number. Only the parts of one piece share one."""
     onsets: Floats
     durations: Floats
     pitches: Ints
@@ -73,8 +87,8 @@ class Tune:
     @property
     def minor(self) -> bool:
         """Whether the mode has a minor third."""
-        return self.scale[2] == 3
+        return major_or_minor(self.mode) == "minor"
 
     @property
     def key(self) -> str:
-        return f"{NOTE_NAMES[self.tonic]} {self.mode}"
+        return f"{(MINOR_NAMES if self.minor else NOTE_NAMES)[self.tonic]} {self.mode}"

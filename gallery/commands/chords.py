@@ -1,8 +1,6 @@
 """`chords`: frequent and characteristic progressions, and cadences."""
 
 import argparse
-import json
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,17 +18,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", type=Path, metavar="PATH", help="chord charts, or folders of them")
     add("--json", action="store_true", help="print JSON instead of tables")
-    add("--plot", type=Path, metavar="F.png", help="draw the changes and the cadences")
-    add(
-        "--top",
-        type=report.between(1, 1_000_000),
-        default=15,
-        metavar="N",
-        help="rows in each table (15)",
-    )
+    add("--plot", type=report.plot_name, metavar="F.png", help="draw the changes and the cadences")
+    many = report.between(1, 1_000_000)
+    add("--top", type=many, default=15, metavar="N", help="rows in each table (15)")
     add(
         "--min-support",
-        type=report.between(1, 1_000_000),
+        type=many,
         metavar="SONGS",
         help="songs that must have a progression (5%% of them, and at least 2)",
     )
@@ -42,14 +35,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--artist-songs",
-        type=report.between(1, 1_000_000),
+        type=many,
         default=3,
         metavar="SONGS",
         help="songs that an artist needs to be studied (3)",
     )
     add(
         "--artist-support",
-        type=report.between(1, 1_000_000),
+        type=many,
         default=2,
         metavar="SONGS",
         help="songs of an artist that must have a progression (2)",
@@ -70,6 +63,7 @@ def run(args: argparse.Namespace) -> None:
     from repertoire.chords import Songbook
     from repertoire.reading import read_charts
 
+    report.check_outputs(args.plot, inputs=args.paths)
     with report.progress("Reading") as tell:
         charts, skipped = read_charts(args.paths, tell)
     report.name_skipped(skipped)
@@ -79,11 +73,9 @@ def run(args: argparse.Namespace) -> None:
         charts = [replace(c, artist=Path(c.source).absolute().parent.name) for c in charts]
     book = Songbook(charts, args.detail, gaps=args.gaps)
     result: Row = {"songs": len(book.charts), "duplicates": len(charts) - len(book.charts)}
-    result |= _mine(book, args) | {"skipped": [entry._asdict() for entry in skipped]}
-    if args.plot:
-        _plot(book, result, args.plot)
+    result |= _mine(book, args)
     if args.json:
-        print(json.dumps(result, indent=2))
+        report.print_json(result, skipped)
     else:
         _print(result, args)
 
@@ -94,9 +86,10 @@ def _row(progression: "Progression") -> Row:
 
 def _mine(book: "Songbook", args: argparse.Namespace) -> Row:
     from repertoire.chords import TONICS, Degree
+    from repertoire.chords.plot import draw
 
     try:
-        goals = [Degree.named(args.to)] if args.to else list(TONICS.values())
+        goals = [Degree.typed(args.to)] if args.to else list(TONICS.values())
     except ValueError:
         raise Problem(f"--to is {args.to!r}, but must be a degree like I, VIm or bVII.") from None
     songs = len(book.charts)
@@ -109,6 +102,9 @@ def _mine(book: "Songbook", args: argparse.Namespace) -> Row:
         cadences.sort(key=lambda cadence: -cadence.support)
         tell(2, 3)
         signatures = book.signatures(args.artist_songs, args.artist_support, length)
+    if args.plot:
+        with report.plot(args.plot, 12, 5.5) as figure:
+            draw(figure, book, cadences[: args.top])
     return {
         "min_support": support,
         "progressions_found": len(frequent),
@@ -187,25 +183,3 @@ def _print(result: Row, args: argparse.Namespace) -> None:
             f"Nothing marks out an artist. That takes {args.artist_songs} songs with the same "
             "'Artist:' line (or --by-folder), and other songs to compare them with."
         )
-
-
-def _plot(book: "Songbook", result: Row, path: Path) -> None:
-    shares = {change.degrees: change for change in book.progressions(1, 2)}
-    uses: Counter[Any] = Counter()
-    for degrees, change in shares.items():
-        uses.update(dict.fromkeys(degrees, change.occurrences))
-    common = sorted(degree for degree, _ in uses.most_common(14))
-    if not common:
-        raise Problem("There is nothing to plot, since the chord never changes.")
-    grid = [[100 * shares[a, b].share if (a, b) in shares else 0 for b in common] for a in common]
-    with report.plot(path, 12, 5.5) as figure:
-        left, right = figure.subplots(1, 2)
-        figure.colorbar(left.imshow(grid, cmap="Blues"), label="% of changes from that chord")
-        left.set_xticks(range(len(common)), map(str, common), rotation=90)
-        left.set_yticks(range(len(common)), map(str, common))
-        left.set(title="What follows what", xlabel="to", ylabel="from")
-        cadences = result["cadences"][:20][::-1]
-        right.barh(
-            [" ".join(row["degrees"]) for row in cadences], [row["support"] for row in cadences]
-        )
-        right.set(title="Cadences", xlabel=f"songs, of {result['songs']}")

@@ -1,10 +1,10 @@
 """`classify`: the style that each piece is most like."""
 
 import argparse
-import json
 from pathlib import Path
 
 from gallery import report
+from repertoire.text import plain
 from wiring.problem import Problem
 
 AT_ONCE = 200
@@ -41,11 +41,11 @@ def run(args: argparse.Namespace) -> None:
             | {"bits_per_note": dict(zip(names, bits.tolist(), strict=True))}
             for tune, (best, bits, margin) in judged
         ]
-        print(json.dumps({"pieces": pieces, "skipped": [e._asdict() for e in skipped]}, indent=2))
+        report.print_json({"pieces": pieces}, skipped)
         return
     report.print_table(
         "Surprise in bits a note, and the style with the least",
-        ["Piece", *(f">{report.plain(name)}" for name in names), "Style", ">By bits in all"],
+        ["Piece", *(f">{plain(name)}" for name in names), "Style", ">By bits in all"],
         (
             [tune.title, *(f"{value:.2f}" for value in bits), names[best], f"{margin:.0f}"]
             for tune, (best, bits, margin) in judged

@@ -1,19 +1,14 @@
 """`compose`: a whole piece in a style, as a MIDI file."""
 
 import argparse
-import json
 import re
 import secrets
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from gallery import report
+from repertoire.text import plain
 from wiring import files
 from wiring.problem import Problem
-
-if TYPE_CHECKING:
-    from repertoire.tune import Tune
 
 METHODS = {
     "pattern": "new notes with the rhythm and repeats of a model piece (the default)",
@@ -58,27 +53,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _key(text: str) -> tuple[int, str]:
-    from repertoire.tune import pitch_class
+    from repertoire.reading.keys import parse_key
 
-    if not (key := re.fullmatch(r"([A-Ga-g][#b]?) ?(?:(m|min|minor)|maj|major)?", text)):
-        raise argparse.ArgumentTypeError("must be a key such as D, Bb or F#m")
-    return pitch_class(key[1]), "minor" if key[2] else "major"
-
-
-def _read(path: Path) -> "Tune":
-    from repertoire.reading import read_tunes
-
-    tunes, skipped = read_tunes(path)
-    if not tunes:
-        cause = skipped[0].reason if skipped else "it holds no tune"
-        raise Problem(report.plain(f"{path} cannot be used: {cause}."))
-    if len(tunes) > 1:
-        taken = f"Taking the first of {len(tunes):,} tunes: {tunes[0].title}"
-        print(report.plain(taken), file=sys.stderr)
-    return tunes[0]
+    usual = re.fullmatch(r"[A-G][#b]? ?(?:m|min|minor|maj|major)?", text, re.IGNORECASE)
+    if not (key := usual and parse_key(text)):
+        raise argparse.ArgumentTypeError("must be a major or minor key, such as D, Bb or F#m")
+    return key
 
 
 def run(args: argparse.Namespace) -> None:
+    from gallery.pieces import choose
     from repertoire.composing import frames
     from repertoire.composing.chords import harmonise
     from repertoire.composing.copying import longest_copy
@@ -89,13 +73,11 @@ def run(args: argparse.Namespace) -> None:
 
     if args.method == "viterbi" and args.no_chords:
         raise Problem("The viterbi method writes chords. Leave out --no-chords.")
-    files.check_writable(args.midi)
-    inputs = [Path(args.style), args.tune or Path(args.style)]
-    if args.midi.exists() and any(path.exists() and path.samefile(args.midi) for path in inputs):
-        raise Problem(f"{args.midi} is also the input. Give --midi another name.")
+    report.check_outputs(args.midi, inputs=[Path(args.style), args.tune])
     style = Style.load(args.style)
     seed = secrets.randbelow(1_000_000) if args.seed is None else args.seed
-    tune = compose(style, args.method, seed, args.tune and _read(args.tune), args.bars, args.key)
+    given = args.tune and choose(args.tune)[0]
+    tune = compose(style, args.method, seed, given, args.bars, args.key)
     chords = [] if args.no_chords else harmonise(style, tune)
     files.replace(args.midi, midi_bytes(tune, chords, args.tempo))
     copy = longest_copy(tune.pitches, style.corpus)
@@ -112,11 +94,12 @@ def run(args: argparse.Namespace) -> None:
         "chords": [str(held.degree) for held in chords],
     }
     if args.json:
-        print(json.dumps(result, indent=2))
+        report.print_json(result)
         return
     print(
-        report.plain(f"Wrote {args.midi}:"),
-        "{bars} bars in {key}, by {method}, with --seed {seed}.\n"
+        plain(f"Wrote {args.midi}:"),
+        report.counted(frames.bars_of(tune), "bar"),
+        "in {key}, by {method}, with --seed {seed}.\n"
         "Surprise to the style: {bits_per_note:.2f} bits a note.\n"
         "Longest stretch copied from its tunes: {longest_copy} of {notes} notes, "
         "from bar {longest_copy_bar}.".format(**result),

@@ -1,7 +1,6 @@
 """`learn`: a style from a curator's tunes and chord charts."""
 
 import argparse
-import json
 import logging
 import shlex
 from pathlib import Path
@@ -54,10 +53,9 @@ def run(args: argparse.Namespace) -> None:
         "bits_per_note": validation and validation.bits_per_note,
         "folds": validation.folds if validation else 0,
         "notes_scored": validation.notes if validation else 0,
-        "skipped": [entry._asdict() for entry in skipped],
     }
     if args.json:
-        print(json.dumps(result, indent=2))
+        report.print_json(result, skipped)
     else:
         report.print_table(f"Wrote {args.out}", ["What", "Learned"], _rows(lesson, result))
         log.info(

@@ -1,14 +1,12 @@
 """`patterns`: a melody's repeated themes and sections, or the work that an excerpt comes from."""
 
 import argparse
-import json
-import sys
-from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gallery import report
+from repertoire.text import plain
 from wiring import files
 from wiring.problem import Problem
 
@@ -40,7 +38,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("file", type=Path, metavar="FILE", help="MIDI, ABC, kern, MusicXML or a note list")
     add("--json", action="store_true", help="print JSON instead of a table")
     add("--mirex", type=Path, metavar="F.txt", help="write the patterns in MIREX's format")
-    add("--plot", type=Path, metavar="F.png", help="draw the patterns on the piano roll")
+    add(
+        "--plot", type=report.plot_name, metavar="F.png", help="draw the patterns on the piano roll"
+    )
     add("--top", type=report.between(1, 100), metavar="N", help="the most to report (8)")
     add("--tune", metavar="N", help="which tune of a tunebook: its X: number or title (the first)")
     add("--part", type=int, metavar="N", help="which part, from the highest (the melody)")
@@ -58,13 +58,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    for output in filter(None, (args.mirex, args.plot)):
-        if args.parents:
-            raise Problem("--mirex and --plot show patterns. Leave them out with --parents.")
-        if output.resolve() == args.file.resolve():
-            raise Problem(f"{output} is the melody itself. Give the output another name.")
-    if args.file.is_dir():
-        raise Problem(f"{args.file} is a folder. Name one of its files.")
+    if args.parents and (args.mirex or args.plot):
+        raise Problem("--mirex and --plot show patterns. Leave them out with --parents.")
+    report.check_outputs(args.mirex, args.plot, inputs=[args.file])
     (_classify if args.parents else _discover)(args)
 
 
@@ -73,47 +69,20 @@ def _paper(args: argparse.Namespace, base: "Wavelets") -> "Wavelets | None":
     return replace(base, **given) if given or args.paper else None
 
 
-def _works(tunes: list["Tune"]) -> list[list["Tune"]]:
-    """Gathers each piece's parts. Tunes of one book may share a number, and so a source."""
-    works: dict[object, list[Tune]] = defaultdict(list)
-    for place, tune in enumerate(tunes):
-        works[(tune.source, tune.title) if tune.part else place].append(tune)
-    return list(works.values())
-
-
 def _chosen(args: argparse.Namespace, *, parts: bool) -> list["Tune"]:
-    from repertoire.reading import read_tunes
+    from gallery.pieces import choose
 
-    with report.progress("Reading") as tell:
-        tunes, skipped = read_tunes(args.file, tell, parts=parts or args.part is not None)
-    if not tunes:
-        reason = skipped[0].reason if skipped else "it has no tunes"
-        raise Problem(report.plain(f"{args.file} cannot be used: {reason}."))
-    report.name_skipped(skipped)
-    works = _works(tunes)
-    if args.tune is None and len(works) > 1:
-        print(f"This is the first of {len(works):,} tunes; --tune picks another.", file=sys.stderr)
-    matches = works
-    if args.tune is not None:
-        wanted = args.tune.casefold()
-        matches = [work for work in works if work[0].source.endswith(f", tune {args.tune}")]
-        matches += [work for work in works if wanted == work[0].title.casefold()]
-        if not wanted.isdecimal():
-            matches += [work for work in works if wanted in work[0].title.casefold()]
-    if not matches:
-        raise Problem(
-            f"{args.file} has no tune {args.tune!r}. Give --tune an X: number or a title."
-        )
+    piece = choose(args.file, args.tune, parts=parts or args.part is not None)
     if args.part is None:
-        return matches[0]
-    if not 1 <= args.part <= len(matches[0]):
-        raise Problem(f"--part is {args.part}, but must be from 1 to {len(matches[0])}.")
-    return [matches[0][args.part - 1]]
+        return piece
+    if not 1 <= args.part <= len(piece):
+        raise Problem(f"--part is {args.part}, but must be from 1 to {len(piece)}.")
+    return [piece[args.part - 1]]
 
 
 def _discover(args: argparse.Namespace) -> None:
     from repertoire.patterns import Themes, Wavelets, find_patterns, mirex
-    from repertoire.patterns.roll import draw
+    from repertoire.patterns.plot import draw
 
     settings = _paper(args, Wavelets(clusters=args.top or Wavelets.clusters))
     (tune,) = _chosen(args, parts=False)
@@ -121,23 +90,24 @@ def _discover(args: argparse.Namespace) -> None:
         patterns = find_patterns(tune, settings or Themes(most=args.top or Themes.most), tell)
     if args.plot:
         with report.plot(args.plot, 13, 1 + 1.3 * max(len(patterns), 1)) as figure:
-            figure.suptitle(report.plain(tune.title))
+            figure.suptitle(plain(tune.title))
             draw(figure, tune, patterns)
     if args.mirex:
         files.replace(args.mirex, mirex(tune, patterns).encode())
     rows = [_row(tune, pattern) for pattern in patterns]
+    notes = report.counted(len(tune), "note")
     if args.json:
         head = {"title": tune.title, "source": tune.source, "notes": len(tune)}
-        print(json.dumps(head | {"patterns": rows}, indent=2))
+        report.print_json(head | {"patterns": rows})
     elif rows:
         report.print_table(
-            f"{tune.title}: {len(tune):,} notes",
+            f"{tune.title}: {notes}",
             (">Pattern", ">Notes", ">Times", ">Compression", "Opens with", "Starts at"),
             (_cells(number, row) for number, row in enumerate(rows, 1)),
         )
         print("Starts are in quarter notes. (+7) is 7 semitones higher, and ~ is varied.")
     else:
-        print(report.plain(f"{tune.title}: no repeat stands out in its {len(tune):,} notes."))
+        print(plain(f"{tune.title}: no repeat stands out in its {notes}."))
 
 
 def _row(tune: "Tune", pattern: "Pattern") -> Row:
@@ -176,6 +146,7 @@ def _cells(number: int, row: Row) -> list[object]:
 
 
 def _classify(args: argparse.Namespace) -> None:
+    from gallery.pieces import by_source
     from repertoire.patterns import PAPER, Themes, rank_parents
     from repertoire.reading import read_tunes
 
@@ -185,20 +156,18 @@ def _classify(args: argparse.Namespace) -> None:
         tunes, skipped = read_tunes(args.parents, tell, parts=True)
     report.name_skipped(skipped)
     # An excerpt that is kept among the works would only find itself.
+    itself = Path(parts[0].source).resolve()
     works = {
-        str(place): work
-        for place, work in enumerate(_works(tunes))
-        if work[0].title != parts[0].title
-        or Path(work[0].source).resolve() != Path(parts[0].source).resolve()
+        name: work for name, work in by_source(tunes).items() if Path(name).resolve() != itself
     }
     with report.progress("Comparing") as tell:
         (ranked,) = rank_parents([parts], works, settings, tell)
     rows = [
-        {"title": works[place][0].title, "source": works[place][0].source, "share": share}
-        for place, share in ranked[: args.top or Themes.most]
+        {"title": works[source][0].title, "source": source, "share": share}
+        for source, share in ranked[: args.top or Themes.most]
     ]
     if args.json:
-        print(json.dumps({"title": parts[0].title, "works": len(works), "parents": rows}, indent=2))
+        report.print_json({"title": parts[0].title, "works": len(works), "parents": rows}, skipped)
     elif rows:
         report.print_table(
             f"{parts[0].title}: the likeliest of {len(works):,} works",

@@ -1,17 +1,16 @@
 """`sections`: how A and B sections relate in a collection, and a new B for one of its tunes."""
 
 import argparse
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gallery import report
+from repertoire.text import plain
 from wiring.files import replace
 from wiring.problem import Problem
 
 if TYPE_CHECKING:
-    from repertoire.sections import Pair, Section
-    from repertoire.sections.evaluation import Matching
+    from repertoire.sections import Pair
 
 MIN_TUNES = 4
 TEMPO = 120
@@ -29,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", type=Path, metavar="PATH", help="tunes, or folders of them")
     add("--json", action="store_true", help="print JSON instead of a table")
-    add("--plot", type=Path, metavar="F.png", help="draw how high the true B ranks")
+    add("--plot", type=report.plot_name, metavar="F.png", help="draw how high the true B ranks")
     add(
         "--seed",
         type=report.between(0, 2**32),
@@ -52,6 +51,7 @@ def run(args: argparse.Namespace) -> None:
 
     if (args.compose is None) != (args.midi is None) or (args.midi and args.plot):
         raise Problem("To compose, give both --compose TITLE and --midi F.mid, and no --plot.")
+    report.check_outputs(args.midi, args.plot, inputs=args.paths)
     with report.progress("Reading") as tell:
         tunes, skipped = read_tunes(args.paths, tell)
     report.name_skipped(skipped)
@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> None:
     }
     result |= _compose(pairs, distinct, args) if args.midi else _evaluate(distinct, args)
     if args.json:
-        print(json.dumps(result | {"skipped": [entry._asdict() for entry in skipped]}, indent=2))
+        report.print_json(result, skipped)
     else:
         _print(result)
 
@@ -77,6 +77,7 @@ def run(args: argparse.Namespace) -> None:
 def _evaluate(pairs: list["Pair"], args: argparse.Namespace) -> dict[str, Any]:
     from repertoire.sections.evaluation import METHODS, classify, match, shuffled
     from repertoire.sections.mahalanobis import DESIGNS
+    from repertoire.sections.plot import draw
 
     matchings, accuracies = {}, {}
     with report.progress("Learning") as tell:
@@ -87,7 +88,8 @@ def _evaluate(pairs: list["Pair"], args: argparse.Namespace) -> dict[str, Any]:
             tell(done, len(NAMES) + len(DESIGNS))
             accuracies[str(design)] = classify(shuffled(pairs, args.seed)[:SVM_TUNES], design)
     if args.plot:
-        _plot(matchings, args.plot)
+        with report.plot(args.plot, 8, 5) as figure:
+            draw(figure, {NAMES[name]: matching for name, matching in matchings.items()})
     default = matchings["default"]
     return {
         "top1": default.top1,
@@ -111,7 +113,8 @@ def _compose(
 ) -> dict[str, Any]:
     import numpy as np
 
-    from repertoire.sections import Metric, compose_b, without_variants
+    from repertoire.composing.score import midi_bytes
+    from repertoire.sections import Metric, compose_b, joined, without_variants
     from repertoire.sections.evaluation import METHODS
 
     named = [pair for pair in pairs if args.compose.casefold() in pair.tune.title.casefold()]
@@ -123,7 +126,7 @@ def _compose(
     metric = METHODS[args.method](others)
     enough = metric.typical if isinstance(metric, Metric) else 0.0
     new = compose_b(chosen.a, metric, np.random.default_rng(args.seed), near_enough=enough)
-    _write_midi(chosen.a, new, args.midi)
+    replace(args.midi, midi_bytes(joined(chosen.a, new), [], TEMPO))
     real, composed = metric.distances([chosen.a], [chosen.b, new])[0].tolist()
     return {
         "title": chosen.tune.title,
@@ -131,20 +134,6 @@ def _compose(
         "real_distance": real,
         "composed_distance": composed,
     }
-
-
-def _write_midi(a: "Section", b: "Section", path: Path) -> None:
-    import numpy as np
-
-    from repertoire.composing.score import midi_bytes
-    from repertoire.tune import Tune
-
-    onsets = np.concatenate([a.onsets, b.onsets + a.bars * a.bar])
-    durations, pitches = np.append(a.durations, b.durations), np.append(a.pitches, b.pitches)
-    # A pickup gets a bar of its own.
-    onsets -= a.bar * np.floor(onsets[0] / a.bar)
-    tune = Tune("", "", onsets, durations, pitches, a.tonic, a.mode, a.bar)
-    replace(path, midi_bytes(tune, [], TEMPO))
 
 
 def _print(result: dict[str, Any]) -> None:
@@ -157,7 +146,7 @@ def _print(result: dict[str, Any]) -> None:
             "Wrote {midi}: the A of {title}, then a new B at distance {composed_distance:.1f}. "
             "The real B is at {real_distance:.1f}."
         )
-        print(report.plain(text.format(**result)))
+        print(plain(text.format(**result)))
         return
     report.print_table(
         "Finding an A's own B among {candidates:,} unseen candidates ({tested:,} tests)".format(
@@ -169,21 +158,3 @@ def _print(result: dict[str, Any]) -> None:
             for name, scores in result["methods"].items()
         ),
     )
-
-
-def _plot(matchings: dict[str, "Matching"], path: Path) -> None:
-    candidates = matchings["default"].candidates
-    ranks = range(1, candidates + 1)
-    with report.plot(path, 8, 5) as figure:
-        axes = figure.subplots()
-        for name, matching in matchings.items():
-            axes.step(
-                ranks, [100 * matching.within(r) for r in ranks], where="post", label=NAMES[name]
-            )
-        axes.plot(ranks, [100 * rank / candidates for rank in ranks], "k:", label="Chance")
-        axes.set(xscale="log", xlim=(1, candidates), ylim=(0, 101))
-        axes.set(xlabel=f"rank among {candidates:,} candidates", ylabel="% of tunes")
-        axes.set_title("The true B is ranked this high or higher")
-        axes.xaxis.set_major_formatter("{x:g}")
-        axes.grid(alpha=0.3)
-        figure.legend(loc="outside lower center", ncols=2)

@@ -1,5 +1,6 @@
 """Chords, charts, and degrees relative to a key. Knows nothing of files or mining."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple
@@ -81,6 +82,12 @@ class Degree(NamedTuple):
             if upper.startswith(numeral) and (quality := upper[len(numeral) :]) in QUALITIES:
                 return cls(root, quality, (NUMERALS.index(lower) - root) % 12 if slash else 0)
         raise ValueError(f"{name!r} is not a degree")
+
+    @classmethod
+    def typed(cls, name: str) -> "Degree":
+        """As `named`, but a lower-case numeral is minor: vi is VIm."""
+        minor = re.sub(r"^([b#]?)([iv]+)(?:m|(?=\d|$))", lambda n: f"{n[1]}{n[2].upper()}m", name)
+        return cls.named(minor)
 
 
 TONICS = {"major": Degree(0), "minor": Degree(0, "m")}

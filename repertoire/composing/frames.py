@@ -7,7 +7,7 @@ import numpy as np
 from repertoire.listener.corpus import TICKS, Corpus
 from repertoire.listener.melody import LOWEST, SIZE, STEPS, fold, in_mode
 from repertoire.style import Style
-from repertoire.tune import Floats, Ints, Tune
+from repertoire.tune import Floats, Ints, Tune, major_or_minor
 
 MOST_NOTES = 4_096
 PHRASE_BARS, BUSIEST_BAR = 8, 32
@@ -19,7 +19,7 @@ FOREIGN, IDIOMATIC, UNFINISHED = 0.02, 0.03, 1e-100
 
 
 def mode_of(tune: Tune) -> str:
-    return "minor" if tune.minor else "major"
+    return major_or_minor(tune.mode)
 
 
 def home_of(tune: Tune) -> int:

@@ -12,9 +12,8 @@ from repertoire.composing.answer import answer
 from repertoire.composing.repeats import find_sources
 from repertoire.composing.samplers import Plan, gibbs, metropolis, walk
 from repertoire.errors import Refusal
-from repertoire.reading.keys import Key
 from repertoire.style import Style
-from repertoire.tune import Tune
+from repertoire.tune import Key, Tune
 
 BARS, SECTION_BARS = 16, 8
 MOST_BARS, MOST_SECTION_NOTES = 2_000, 512

@@ -11,8 +11,6 @@ from repertoire.listener.corpus import Corpus
 from repertoire.tune import Tune
 
 TICKS = 480
-MAJOR_KEYS = "C Db D Eb E F F# G Ab A Bb B"
-MINOR_KEYS = "Cm C#m Dm Ebm Em Fm F#m Gm G#m Am Bbm Bm"
 # By accent.
 VELOCITIES = (74, 80, 86, 92)
 CHORD_VELOCITY = 52
@@ -25,7 +23,7 @@ def midi_bytes(tune: Tune, chords: Sequence[Held], tempo: int) -> bytes:
     """`tempo` is in quarter notes a minute."""
     song = mido.MidiFile(ticks_per_beat=TICKS)
     beats = Fraction(round(min(max(tune.bar * 4, 1), 255)), 4)
-    key = (MINOR_KEYS if tune.minor else MAJOR_KEYS).split()[tune.tonic]
+    key = tune.key.split()[0] + "m" * tune.minor
     song.add_track().extend(
         [
             mido.MetaMessage("set_tempo", tempo=mido.bpm2tempo(tempo)),

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from repertoire.ranges import ranges
-from repertoire.tune import MODES, Ints, Tune
+from repertoire.tune import MODES, Ints, Tune, major_or_minor
 
 TICKS = 48
 """In a quarter note."""
@@ -16,7 +16,7 @@ LONGEST = 64 * TICKS
 """A longer note, wait or bar counts as this long."""
 
 MODE_NAMES = tuple(MODES)
-MINOR = np.array([scale[2] == 3 for scale in MODES.values()])
+MINOR = np.array([major_or_minor(mode) == "minor" for mode in MODES])
 
 
 def ticks(quarters: ArrayLike, least: int = 1) -> Ints:

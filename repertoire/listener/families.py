@@ -18,8 +18,7 @@ def find_families(corpus: Corpus) -> Ints:
     blocks = [(tunes, _runs(corpus.take(tunes))) for tunes in groups]
     for number, (tunes, runs) in enumerate(blocks):
         for others, theirs in blocks[: number + 1]:
-            shares = bags.cosines(runs, theirs, np.ones(len(runs.keys)), np.ones(len(theirs.keys)))
-            for tune, alike in zip(tunes, shares > ALIKE, strict=True):
+            for tune, alike in zip(tunes, bags.likeness(runs, theirs) > ALIKE, strict=True):
                 kin = np.append(families[others[alike]], families[tune])
                 if kin.min() < kin.max():
                     families[np.isin(families, kin)] = kin.min()

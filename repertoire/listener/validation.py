@@ -1,6 +1,6 @@
 """How well a listener predicts tunes that it has not heard, nor any variant of them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from repertoire.listener.corpus import Corpus
 from repertoire.listener.listener import OPENING, Listener, remember, sample
+from repertoire.progress import Progress
 from repertoire.tune import Ints
 
 FOLDS = 10
@@ -35,7 +36,7 @@ def cross_validate(
     listener: Listener,
     corpus: Corpus,
     families: Ints,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Validation | None:
     """`listener` has learned `corpus`. None if that is all one family."""
     if not np.ptp(families):

@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from repertoire.listener.corpus import TICKS, Corpus
-from repertoire.reading.keys import PROFILES
-from repertoire.tune import MODES, Ints
+from repertoire.tune import MODES, PROFILES, Ints
 
 # What a tune's first note is heard against.
 MIDDLE = 69

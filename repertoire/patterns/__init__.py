@@ -1,11 +1,11 @@
 """Repeated motifs, themes and sections of a melody, and the work that an excerpt comes from."""
 
 from repertoire.errors import Refusal
-from repertoire.patterns.distances import Progress
 from repertoire.patterns.parents import PAPER, excerpt, rank_parents
 from repertoire.patterns.pattern import Pattern, mirex, transposition
 from repertoire.patterns.themes import Themes, find_themes
 from repertoire.patterns.wavelets import Wavelets, find_clusters
+from repertoire.progress import Progress
 from repertoire.tune import Tune
 
 __all__ = [

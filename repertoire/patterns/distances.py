@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from repertoire.errors import Refusal
+from repertoire.progress import Progress
 from repertoire.tune import Floats, Ints
 
 MOST_PAIRS = 36_000_000
@@ -20,8 +21,6 @@ EXACT_WARPING_CELLS = 1e9
 CELLS_AT_ONCE = 50_000  # Stays in the processor's cache.
 # Warping counts in these steps, so that its sums are exact.
 STEPS = 1024
-
-Progress = Callable[[int, int], None]
 
 
 class Block(NamedTuple):

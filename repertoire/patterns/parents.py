@@ -9,9 +9,10 @@ import numpy as np
 
 from repertoire.errors import Refusal
 from repertoire.patterns import signals, wavelets
-from repertoire.patterns.distances import Progress, between
+from repertoire.patterns.distances import between
 from repertoire.patterns.repeats import TICKS, steps
 from repertoire.patterns.wavelets import Wavelets
+from repertoire.progress import Progress
 from repertoire.tune import Floats, Ints, Tune
 
 Parts = Sequence[Tune]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from repertoire.ranges import spread
 from repertoire.tune import Ints
 
 TICKS = 48  # To a quarter note: holds both triplets and sixty-fourths.
@@ -32,12 +33,6 @@ class Line:
     place: Ints  # Of each seed in `order`,
     first: Ints  # and of its first copy,
     last: Ints  # and just past its last.
-
-
-def spread(counts: Ints) -> tuple[Ints, Ints]:
-    """For rows of unequal length, each item's row and its position in that row."""
-    rows = np.repeat(np.arange(len(counts)), counts)
-    return rows, np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
 
 
 def steps(pitches: Ints) -> Ints:

@@ -10,7 +10,8 @@ import numpy as np
 
 from repertoire.patterns import repeats
 from repertoire.patterns.pattern import Pattern, check_ranges, compression_ratio
-from repertoire.patterns.repeats import SEED, TICKS, Copy, Line, spread
+from repertoire.patterns.repeats import SEED, TICKS, Copy, Line
+from repertoire.ranges import spread
 from repertoire.tune import Floats, Ints, Tune
 
 GAP = 6  # Notes in a row that a varied repeat may change.

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from repertoire.errors import Refusal
 from repertoire.patterns import signals
-from repertoire.patterns.distances import DISTANCES, Progress, between
+from repertoire.patterns.distances import DISTANCES, between
 from repertoire.patterns.pattern import Pattern, check_ranges, compression_ratio
+from repertoire.progress import Progress
 from repertoire.tune import Floats, Ints, Tune
 
 MOST_SEGMENTS = 50_000

@@ -15,6 +15,7 @@ from repertoire.errors import Refusal
 from repertoire.reading.abc_text import BARLINE_CONTROL, Written
 from repertoire.reading.files import MAX_MEGABYTES
 from repertoire.reading.melody import Score
+from repertoire.reading.metre import with_missing
 from repertoire.reading.midi import parts_of, snap
 
 ABC2MIDI = Path(symusic.__file__).parent / "bin" / "abc2midi"
@@ -108,5 +109,6 @@ def score_of(tune: Written, midi: Any) -> Score:
             bar = usual
     pickup = float(inner[0]) if len(inner) and bar and inner[0] < bar else 0.0
     title = tune.title or Path(tune.source).stem
-    drawn = barlines if len(inner) else None
-    return Score(title, tune.source, parts_of(midi), tune.key, None, bar, pickup, drawn)
+    drawn = (with_missing(barlines, bar) if bar else barlines) if len(inner) else None
+    parts = parts_of(midi)
+    return Score(title, tune.source, parts, tune.key, None, bar, pickup, drawn, tune.names_mode)

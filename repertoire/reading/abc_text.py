@@ -6,11 +6,13 @@ controller change, which comes back at every place where the repeats bring it.
 """
 
 import re
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from repertoire.errors import Refusal
-from repertoire.reading.keys import Key
-from repertoire.tune import MODES, pitch_class
+from repertoire.reading.keys import parse_key
+from repertoire.tune import Key
 
 MAX_TUNES = 100_000
 
@@ -20,8 +22,6 @@ SYMBOL_CONTROL = 103
 MARK = "[I:MIDI program 0][I:MIDI control {} {}]"
 
 FIELD = re.compile(r"([A-Za-z+])\s?:(?![|:])\s*(.*)")
-KEY = re.compile(r"([A-Ga-g][#b]?)(?![a-z]*=\w\w|ass|lto)\s*([A-Za-z]*)")
-MODE_WORDS = {mode[:3]: mode for mode in MODES} | {"m": "minor", "aeo": "minor"}
 PLAYED_FIELDS = "KLMPV"
 PLAYED_DIRECTIVES = re.compile(r"(?:%%|I:\s*)(MIDI[ =]+channel +\d+|propagate-accidentals \w+)")
 TOKENS = re.compile(
@@ -32,14 +32,6 @@ TOKENS = re.compile(
       | ![^!|\s]*! | \+[a-z][^+|\s]*\+ | \{[^{}\n]*\} | [H-WYh-wy~.!$*`\\]|[^\x20-\x7e]""",
     re.VERBOSE,
 )
-
-
-def parse_key(text: str) -> Key | None:
-    """Of a key such as "G", "F#m" or "A Dorian"."""
-    if not (match := KEY.match(text)):
-        return None
-    word = "maj" if match[2] == "M" else match[2].lower()[:3]
-    return pitch_class(match[1]), MODE_WORDS.get(word, "major")
 
 
 @dataclass(frozen=True)
@@ -59,6 +51,10 @@ class Written:
     @property
     def key(self) -> Key | None:
         return parse_key(self.fields.get("K", ""))
+
+    @property
+    def names_mode(self) -> bool:
+        return self.key == parse_key(self.fields.get("K", ""), unnamed="")
 
     @property
     def bar(self) -> float | None:
@@ -113,13 +109,21 @@ def split_book(text: str, source: str) -> list[Written]:
     shared = re.findall(r"^(?:[LMC]:|%%propagate).*", pieces[0], re.MULTILINE)
     if len(pieces) > MAX_TUNES:
         raise Refusal(f"it has more than {MAX_TUNES:,} tunes; split it")
-    return [
-        _written(piece, shared[-20:], source, place if len(pieces) > 2 else 0)
-        for place, piece in enumerate(pieces[1:], 1)
-    ]
+    tunes = [_written(piece, shared[-20:], source) for piece in pieces[1:]]
+    return tunes if len(tunes) == 1 else list(_numbered(tunes))
 
 
-def _written(text: str, shared: list[str], source: str, place: int) -> Written:
+def _numbered(tunes: list[Written]) -> Iterator[Written]:
+    """Books that were pasted together use a number twice. The second 7 is "7 (2)"."""
+    seen: Counter[str] = Counter()
+    for place, tune in enumerate(tunes, 1):
+        number = tune.fields.get("X") or str(place)
+        seen[number] += 1
+        again = f" ({seen[number]})" if seen[number] > 1 else ""
+        yield replace(tune, source=f"{tune.source}, tune {number}{again}")
+
+
+def _written(text: str, shared: list[str], source: str) -> Written:
     fields: dict[str, str] = {}
     header: list[str] = []
     body: list[str] = []
@@ -143,5 +147,4 @@ def _written(text: str, shared: list[str], source: str, place: int) -> Written:
         # An empty line ends a tune and prose may follow, but people also leave one between parts.
         elif line and lines is body and ("|" in line or not after_gap):
             body.append(line)
-    name = f"{source}, tune {fields.get('X') or place}" if place else source
-    return Written(name, fields, header, body)
+    return Written(source, fields, header, body)

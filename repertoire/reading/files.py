@@ -1,7 +1,7 @@
 """Finds the files that the user means. Knows nothing of what is in them."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -12,8 +12,6 @@ MAX_FILES = 100_000
 MAX_MEGABYTES = 32
 
 Paths = str | Path | Iterable[str | Path]
-Progress = Callable[[int, int], None]
-"""Told how much is done, and of how much."""
 
 
 class Skipped(NamedTuple):

@@ -1,13 +1,14 @@
 """Takes tunes from the parts of a score. Knows nothing of file formats."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from repertoire.errors import Refusal
-from repertoire.reading.keys import Key, find_bar, find_key, find_pickup
-from repertoire.tune import Floats, Ints, Tune
+from repertoire.reading.keys import find_key, meant_key
+from repertoire.reading.metre import find_bar, find_pickup
+from repertoire.tune import Floats, Ints, Key, Tune
 
 MAX_NOTES = 500_000
 
@@ -26,6 +27,11 @@ class Part:
     pitches: Ints
     morphetic: Ints | None = None
 
+    def take(self, notes: np.ndarray) -> "Part":
+        morphetic = None if self.morphetic is None else self.morphetic[notes]
+        onsets, durations = self.onsets[notes], self.durations[notes]
+        return Part(self.name, onsets, durations, self.pitches[notes], morphetic)
+
 
 @dataclass(frozen=True)
 class Score:
@@ -39,6 +45,13 @@ class Score:
     bar: float | None = None
     pickup: float | None = None
     barlines: Floats | None = None
+    names_mode: bool = True
+    """False if `key` is major only because the file gives no mode."""
+
+
+def check_size(notes: int) -> None:
+    if notes > MAX_NOTES:
+        raise Refusal(f"it has more than {MAX_NOTES:,} notes; split it")
 
 
 def top_line(part: Part) -> Part:
@@ -48,11 +61,9 @@ def top_line(part: Part) -> Part:
     ends = onsets + part.durations[order]
     if (onsets[1:] < ends[:-1] - 1e-6).any():
         order = order[_uncovered(onsets.tolist(), ends.tolist(), pitches.tolist())]
-    onsets, durations = part.onsets[order], part.durations[order]
-    gaps = np.diff(onsets, append=np.inf)
-    durations = np.where(durations > gaps + 1e-6, gaps, durations)
-    morphetic = None if part.morphetic is None else part.morphetic[order]
-    return Part(part.name, onsets, durations, part.pitches[order], morphetic)
+    line = part.take(order)
+    gaps = np.diff(line.onsets, append=np.inf)
+    return replace(line, durations=np.where(line.durations > gaps + 1e-6, gaps, line.durations))
 
 
 def _uncovered(onsets: list[float], ends: list[float], pitches: list[int]) -> list[int]:
@@ -81,17 +92,19 @@ def tunes_of(score: Score, parts: bool) -> list[Tune]:
     sounding = [part for part in score.parts if len(part.pitches)]
     if not sounding:
         raise Refusal("it has no notes")
-    if sum(len(part.pitches) for part in sounding) > MAX_NOTES:
-        raise Refusal(f"it has more than {MAX_NOTES:,} notes; split it")
+    check_size(sum(len(part.pitches) for part in sounding))
     lines = [top_line(part) for part in sounding]
     melody = lines[0]
     if len(lines) > 1:
         span = max(line.onsets[-1] for line in lines) - min(line.onsets[0] for line in lines) + 1
         melody = max(lines, key=lambda line: _tunefulness(line, span))
         lines.sort(key=lambda line: -line.pitches.mean())
-    tonic, mode = score.key or _key_of(sounding, score.sharps)
+    tonic, mode = _key_of(score, sounding)
     bar = score.bar or find_bar(melody.onsets)
-    pickup = find_pickup(melody.onsets, bar) if score.pickup is None else score.pickup % bar
+    pickup = score.pickup
+    if pickup is None:
+        end = float(melody.onsets[-1] + melody.durations[-1])
+        pickup = find_pickup(melody.onsets, end, melody.pitches, bar)
     return [
         Tune(
             score.title,
@@ -102,8 +115,8 @@ def tunes_of(score: Score, parts: bool) -> list[Tune]:
             tonic,
             mode,
             bar,
-            pickup,
-            score.barlines,
+            pickup % bar,
+            None if score.barlines is None else np.unique(score.barlines),
             line.morphetic,
             (line.name or f"part {number}") if parts else "",
         )
@@ -111,9 +124,14 @@ def tunes_of(score: Score, parts: bool) -> list[Tune]:
     ]
 
 
-def _key_of(parts: list[Part], sharps: int | None) -> Key:
+def _key_of(score: Score, parts: list[Part]) -> Key:
+    if score.key and score.names_mode:
+        return score.key
     pitches = np.concatenate([part.pitches for part in parts])
     durations = np.concatenate([part.durations for part in parts])
     onsets = np.concatenate([part.onsets for part in parts])
     closing = onsets + durations > onsets.max() + 1e-6
-    return find_key(pitches, durations, int(pitches[closing].min(initial=127)), sharps)
+    final = int(pitches[closing].min(initial=127))
+    if score.key:
+        return meant_key(score.key[0], pitches, durations, final)
+    return find_key(pitches, durations, final, score.sharps)

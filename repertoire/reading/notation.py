@@ -1,97 +1,138 @@
-"""Humdrum kern and MusicXML, through partitura."""
+"""The notes of Humdrum kern and MusicXML, through partitura."""
 
 import re
 import tempfile
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import tostring
 
 import numpy as np
 import partitura
 
 from repertoire.errors import Refusal
+from repertoire.ranges import ranges
+from repertoire.reading import musicxml
 from repertoire.reading.files import text_of
-from repertoire.reading.keys import Key
-from repertoire.reading.melody import MAX_NOTES, Part, Score
-from repertoire.tune import MODES, pitch_class
+from repertoire.reading.keys import parse_key
+from repertoire.reading.melody import MAX_NOTES, Part, Score, check_size
 
 DRUM_NAMES = re.compile(r"\bdrum|percussion", re.IGNORECASE)
+NO_NOTES = "it has no notes, or only drums"
 
 
 def read(path: Path) -> Score:
-    if path.suffix.lower() in (".krn", ".kern"):
-        parts, title, key = _kern(text_of(path))
-    else:
-        parts, title, key = _musicxml(path)
+    return (_musicxml if path.suffix.lower() in musicxml.SUFFIXES else _kern)(path)
+
+
+def _parse(load: Callable[[Path], Any], name: str, data: bytes) -> list[Any]:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, name).write_bytes(data)
+        return list(load(Path(folder, name)).parts)
+
+
+def _score(path: Path, parts: list[Any], shifts: dict[str, tuple[int, int]]) -> Score:
+    """As written, with a bar line at the start of every bar."""
     parts = [part for part in parts if part.notes and not DRUM_NAMES.search(part.part_name or "")]
     if not parts:
-        raise Refusal("it has no notes, or only drums")
+        raise Refusal(NO_NOTES)
     first = parts[0]
     # Partitura puts time 0 on the first downbeat; a tune starts with its pickup.
     origin = min(float(part.quarter_map(part.first_point.t)) for part in parts)
-    starts = np.unique(first.quarter_map([bar.start.t for bar in first.measures])) - origin
-    bar = 4 * first.time_sigs[0].beats / first.time_sigs[0].beat_type if first.time_sigs else None
+    drawn = [part.quarter_map([bar.start.t for bar in part.measures]) - origin for part in parts]
+    # Each part has its own clock, which falls behind wherever it leaves a bar unfilled.
+    alike = [np.diff(starts) for starts in drawn if len(starts) == len(drawn[0])]
+    barlines = np.append(0, np.max(alike, axis=0).cumsum()).round(9)
+    staves = []
+    for part, starts in zip(parts, drawn, strict=True):
+        for staff in _staves(part, origin, *shifts.get(part.id, (0, 0))):
+            bars = np.searchsorted(starts, staff.onsets + 1e-6).clip(1) - 1
+            late = (barlines - starts)[bars] if len(starts) == len(barlines) else 0
+            staves.append(replace(staff, onsets=(staff.onsets + late).round(9)))
+    fifths_up = 7 * shifts.get(first.id, (0, 0))[0]
     return Score(
-        title or path.stem,
+        path.stem,
         str(path),
-        [staff for part in parts for staff in _staves(part, origin)],
-        key,
-        first.key_sigs[0].fifths if first.key_sigs else None,
-        bar,
-        -origin,
-        starts if len(starts) > 1 else None,
+        staves,
+        sharps=next((sign.fifths + fifths_up for sign in first.key_sigs), None),
+        bar=next((4 * sign.beats / sign.beat_type for sign in first.time_sigs), None),
+        pickup=-origin,
+        barlines=barlines if len(barlines) > 1 else None,
     )
 
 
-def _staves(part: Any, origin: float) -> list[Part]:
+def _staves(part: Any, origin: float, semitones: int, steps: int) -> list[Part]:
     notes = part.note_array(include_staff=True, include_pitch_spelling=True)
     # Grace notes take no time.
     notes = notes[notes["duration_div"] > 0]
     onsets = part.quarter_map(notes["onset_div"]) - origin
     ends = part.quarter_map(notes["onset_div"] + notes["duration_div"]) - origin
-    pitches = notes["pitch"].astype(np.int64)
-    steps = np.array(["CDEFGAB".index(step) for step in notes["step"]], dtype=np.int64)
-    morphetic = 32 + 7 * notes["octave"].astype(np.int64) + steps
-    return [
-        Part(
-            part.part_name or "",
-            onsets[on].round(9),
-            (ends - onsets)[on].round(9),
-            pitches[on],
-            morphetic[on],
-        )
-        for on in (notes["staff"] == staff for staff in np.unique(notes["staff"]))
-    ]
+    letters = np.array(["CDEFGAB".index(step) for step in notes["step"]], dtype=np.int64)
+    whole = Part(
+        part.part_name or "",
+        onsets,
+        (ends - onsets).round(9),
+        (notes["pitch"].astype(np.int64) + semitones).clip(0, 127),
+        32 + 7 * notes["octave"].astype(np.int64) + letters + steps,
+    )
+    return [whole.take(notes["staff"] == staff) for staff in np.unique(notes["staff"])]
 
 
-def _musicxml(path: Path) -> tuple[list[Any], str, Key | None]:
-    score = partitura.load_musicxml(path, quiet=True)
-    parts = [
-        partitura.score.unfold_part_maximal(part) if part.repeats else part for part in score.parts
-    ]
-    key = None
-    # Editors write "major" whatever the music, so only another mode is taken at its word.
-    for sign in parts[0].key_sigs[:1] if parts else []:
-        if sign.mode in MODES and sign.mode != "major":
-            key = (7 * sign.fifths + MODES["major"][list(MODES).index(sign.mode)]) % 12, sign.mode
-    return parts, score.work_title or score.movement_title or "", key
+def _musicxml(path: Path) -> Score:
+    root = musicxml.load(path)
+    order = musicxml.playing_order(root)
+    for part in root.findall("part"):
+        if part.find("measure/note/pitch") is None:
+            root.remove(part)
+    # Partitura fails on a chord of drums. Rests take as long.
+    for note in root.iterfind("part/measure/note"):
+        if (drum := note.find("unpitched")) is not None:
+            drum.tag = "rest"
+    if (first := root.find("part")) is None:
+        raise Refusal(NO_NOTES)
+    shifts = {part.get("id", ""): musicxml.transposition(part) for part in root.iterfind("part")}
+    score = _score(path, _parse(partitura.load_musicxml, "s.musicxml", tostring(root)), shifts)
+    if (key := musicxml.signature(first)) and key[1] != "major":
+        score = replace(score, key=((key[0] + musicxml.transposition(first)[0]) % 12, key[1]))
+    return _in_order(replace(score, title=musicxml.title(root) or score.title), order)
 
 
-def _kern(text: str) -> tuple[list[Any], str, Key | None]:
+def _in_order(score: Score, order: list[int]) -> Score:
+    if score.barlines is None:
+        return score
+    end = max((part.onsets + part.durations).max(initial=0) for part in score.parts)
+    edges = np.append(score.barlines, max(end, score.barlines[-1] + (score.bar or 0)))
+    bars = np.array([bar for bar in order if bar < len(score.barlines)], dtype=np.int64)
+    # A tune that goes round again leaves room for its pickup.
+    edges[-1] = max(end, edges[-1] - (score.pickup or 0))
+    lengths = np.diff(edges)[bars]
+    starts = np.cumsum(lengths) - lengths
+    parts = []
+    for written in score.parts:
+        part = written.take(np.argsort(written.onsets, kind="stable"))
+        firsts = np.searchsorted(part.onsets, edges - 1e-6)
+        counts = np.diff(firsts)[bars]
+        check_size(counts.sum())
+        part = part.take(ranges(firsts[bars], counts))
+        onsets = part.onsets + (starts - edges[bars]).repeat(counts)
+        parts.append(replace(part, onsets=onsets.round(9)))
+    return replace(score, parts=parts, barlines=starts.round(9))
+
+
+def _kern(path: Path) -> Score:
     """Partitura passes over the title, the key and the order of sections."""
+    text = text_of(path)
     if "**kern" not in text:
         raise Refusal("it has no **kern spine")
     lines = [line for line in text.split("\n") if line.strip() and not line.startswith("!")]
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "score.krn")
-        path.write_text("\n".join(_played_through(lines)) + "\n", "ascii", errors="ignore")
-        parts = partitura.load_kern(path).parts
-    title = re.search(r"^!!!OTL[^:]*:\s*(.*)", text, re.MULTILINE)
-    key = None
+    data = ("\n".join(_played_through(lines)) + "\n").encode("ascii", errors="ignore")
+    score = _score(path, _parse(partitura.load_kern, "s.krn", data), {})
+    title = re.search(r"^!!!OTL[^:]*:[ \t]*(\S.*)", text, re.MULTILINE)
     if sign := re.search(r"^\*([A-Ga-g][#-]?):(\w*)", text, re.MULTILINE):
-        modes = (mode for mode in MODES if sign[2] and mode.startswith(sign[2]))
-        mode = next(modes, "major" if sign[1][0].isupper() else "minor")
-        key = pitch_class(sign[1].replace("-", "b")), mode
-    return list(parts), title[1].strip() if title else "", key
+        unnamed = "major" if sign[1][0].isupper() else "minor"
+        score = replace(score, key=parse_key(f"{sign[1].replace('-', 'b')} {sign[2]}", unnamed))
+    return replace(score, title=title[1].strip()) if title else score
 
 
 def _played_through(lines: list[str]) -> list[str]:

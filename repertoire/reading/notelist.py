@@ -8,10 +8,18 @@ from pathlib import Path
 import numpy as np
 
 from repertoire.errors import Refusal
-from repertoire.reading.melody import MAX_NOTES, Part, Score
-from repertoire.tune import Floats
+from repertoire.reading.melody import Part, Score, check_size
+from repertoire.reading.symbols import SIGNS
+from repertoire.tune import Floats, pitch_class
 
 MAX_QUARTERS = 1_000_000
+# A list whose middle pitch is lower, or middle length longer, has other columns or other units.
+LOWEST, LONGEST = 21, 24
+MAX_STAVES = 64
+NAME_THEM = "name the columns in a header row, such as onset,pitch,duration"
+
+NOTE_NAME = re.compile(r"([A-Ga-g](?:##?|bb?)?)(\d)")
+RESTS = {"r", "rest", "z", "0", "-1"}
 
 # A remark without digits is harmless, and may be the header. #REF! is a damaged cell.
 REMARK = re.compile(r"(?:%|#(?![A-Z]+[/!?])).*\d")
@@ -23,17 +31,33 @@ LAYOUTS = {
     4: ("onset", "pitch", "morphetic", "duration"),
     5: ("onset", "pitch", "morphetic", "duration", "staff"),
 }
-# The first that matches a heading names its column.
-HEADINGS = {
-    "morphetic": r"morph|mpn",
-    "duration": r"dur|length",
-    "staff": r"staff|stave|voice|part|track|channel",
-    "onset": r"onset|ontime|start|^time|^beat|^offset",
-    "pitch": r"pitch|midi|mnn|^note",
+# The first that matches a heading names its column, and of two columns the earlier match is taken.
+HEADINGS = (
+    ("morphetic", r"morph|mpn"),
+    ("duration", r"(dur|length).*quarter|quarter.?length"),
+    ("duration", r"dur|length"),
+    ("staff", r"staff|stave|voice|part|track|channel"),
+    ("onset", r"(onset|start).*quarter"),
+    ("onset", r"onset|ontime|start|begin|note.?on\b"),
+    ("end", r"^end|^stop|note.?off|off.?time"),
+    ("onset", r"^time|^offset"),
+    ("onset", r"^beat"),
+    ("pitch", r"midi|mnn|pitch(?!.?(class|name))"),
+    ("pitch", r"^note|pitch.?name"),
+)
+RULES = {
+    "onset": f"must be a number of quarter notes, at most {MAX_QUARTERS:,}",
+    "end": f"must be a number of quarter notes, at most {MAX_QUARTERS:,}",
+    "duration": f"must be a number of quarter notes from 0 to {MAX_QUARTERS:,}",
+    "pitch": "must be a whole MIDI number up to 127, or a name such as F#4",
+    "morphetic": f"must be a whole number from 0 to 127; {NAME_THEM}",
 }
 
 
 def _number(cell: str) -> float | None:
+    if cell[:1].isalpha() and (name := NOTE_NAME.fullmatch(cell.translate(SIGNS))):
+        letter, signs = name[1][0], name[1][1:]
+        return 12.0 * (int(name[2]) + 1) + pitch_class(letter) + signs.count("#") - signs.count("b")
     top, _, bottom = cell.replace(",", ".").replace("\N{MINUS SIGN}", "-").partition("/")
     try:
         value = float(top) / float(bottom or 1)
@@ -45,9 +69,8 @@ def _number(cell: str) -> float | None:
 def _rows(text: str) -> list[tuple[int, list[str]]]:
     """The cells of each line that has any, with its number."""
     lines = [line.strip("() ") for line in text.split("\n")]
-    if len(lines) > 2 * MAX_NOTES:
-        raise Refusal(f"it has more than {MAX_NOTES:,} notes; split it")
-    sample = [line for line in lines if re.match(r"\W*\d", line)][:50]
+    check_size(len(lines) // 2)
+    sample = [line for line in lines if re.match(r"\W*(?:[A-G]\S?)?\d", line)][:50]
     marks = (mark for mark in ";\t|," if 2 * sum(mark in line for line in sample) > len(sample))
     delimiter = next(marks, " ")
     rows = []
@@ -62,27 +85,35 @@ def _rows(text: str) -> list[tuple[int, list[str]]]:
 
 
 def _named_columns(cells: list[str]) -> dict[str, int] | None:
+    headings = dict(enumerate(cell.lower() for cell in cells))
     columns: dict[str, int] = {}
-    for index, cell in enumerate(cells):
-        names = (name for name, words in HEADINGS.items() if re.search(words, cell.lower()))
-        columns.setdefault(next(names, "other"), index)
-    columns.pop("other", None)
-    return columns if {"onset", "pitch"} <= columns.keys() else None
+    for name, words in HEADINGS:
+        for index in [index for index, cell in headings.items() if re.search(words, cell)]:
+            # Alone, an offset is an onset. Beside one it is an end.
+            ends = headings.pop(index).startswith("offset") and "onset" in columns
+            columns.setdefault("end" if ends else name, index)
+    if "pitch" not in columns or not {"onset", "duration"} & columns.keys():
+        return None
+    counted = any(re.match("bar|measure", cell) for cell in headings.values())
+    if counted and cells[columns.get("onset", columns["pitch"])].lower().startswith("beat"):
+        raise Refusal("it counts in bars and beats; add an onset column, in quarter notes")
+    return columns
 
 
 def _table(text: str) -> dict[str, Floats]:
+    """A rest has no pitch, which is NaN."""
     rows = _rows(text)
     columns = None
     for first, (_, cells) in enumerate(rows):  # noqa: B007
         filled = [index for index, cell in enumerate(cells) if cell]
-        numeric = sum(_number(cells[index]) is not None for index in filled)
+        numeric = sum(_number(cells[n]) is not None or cells[n].lower() in RESTS for n in filled)
         if numeric >= 2 and (columns or 2 * numeric > len(filled)):
             columns = columns or dict(zip(LAYOUTS[min(len(filled), 5)], filled, strict=False))
             break
         columns = _named_columns(cells) or columns
     else:
         raise Refusal("it has no rows of notes, such as onset,pitch,duration in numbers")
-    for name in columns.keys() - {"onset", "pitch"}:
+    for name in columns.keys() - {"onset" if "onset" in columns else "duration", "pitch"}:
         if not any(any(cells[columns[name] :][:1]) for _, cells in rows[first:]):
             del columns[name]
     # Staves may have names.
@@ -94,18 +125,14 @@ def _table(text: str) -> dict[str, Floats]:
         for name, index in columns.items():
             cell = cells[index] if index < len(cells) else ""
             value = staves.setdefault(cell, len(staves)) if name == "staff" else _number(cell)
-            if value is None or not _allowed(name, value):
+            if name == "pitch" and cell.lower() in RESTS:
+                value = math.nan
+            elif value is None or not _allowed(name, value):
                 raise Refusal(f"line {number}: the {name} is {cell[:20]!r}, but {RULES[name]}")
             table[name].append(value)
+    if len(staves) > MAX_STAVES:
+        raise Refusal(f"it seems to have more than {MAX_STAVES} staves; {NAME_THEM}")
     return {name: np.array(values, dtype=float) for name, values in table.items()}
-
-
-RULES = {
-    "onset": f"must be a number of quarter notes, at most {MAX_QUARTERS:,}",
-    "duration": f"must be a number of quarter notes from 0 to {MAX_QUARTERS:,}",
-    "pitch": "must be a whole MIDI number from 0 to 127",
-    "morphetic": "must be a whole number from 0 to 127; name the columns in a header row",
-}
 
 
 def _allowed(name: str, value: float) -> bool:
@@ -116,25 +143,25 @@ def _allowed(name: str, value: float) -> bool:
 
 def read(path: Path, text: str, parts: bool) -> Score:
     table = _table(text)
-    onsets = table["onset"]
+    onsets = table["onset"] if "onset" in table else table["duration"].cumsum() - table["duration"]
     times, place = np.unique(onsets, return_inverse=True)
     gaps = np.diff(times, append=times[-1] + 1)[place]
-    durations = table.get("duration", gaps)
+    durations = table.get("duration", table.get("end", onsets) - onsets)
     durations = np.where(durations > 0, durations, gaps)
+    sounding = ~np.isnan(table["pitch"])
+    if not sounding.any() or np.median(table["pitch"][sounding]) < LOWEST:
+        raise Refusal(f"what should be its pitches are too low to be MIDI numbers; {NAME_THEM}")
+    if np.median(durations) > LONGEST:
+        raise Refusal(
+            f"its notes seem to last {np.median(durations):g} quarter notes each; "
+            f"give times in quarter notes, and {NAME_THEM}"
+        )
     # With one note at each onset this is a melody already, whichever staves it crosses.
     if len(times) == len(onsets) and not parts:
         table.pop("staff", None)
-        durations = np.where(durations > gaps + 1e-6, gaps, durations)
-        durations[onsets.argmax()] = table.get("duration", gaps)[onsets.argmax()] or 1.0
-    staves = table.get("staff", np.zeros(len(onsets)))
-    pitches = table["pitch"].astype(np.int64)
+        durations = np.where((durations > gaps + 1e-6) & (onsets < times[-1]), gaps, durations)
     morphetic = table["morphetic"].astype(np.int64) if "morphetic" in table else None
-    if len(np.unique(staves)) > 64:
-        raise Refusal("its fifth column has more than 64 staves; name the columns in a header row")
-    found = [
-        Part(
-            "", onsets[on], durations[on], pitches[on], None if morphetic is None else morphetic[on]
-        )
-        for on in (staves == staff for staff in np.unique(staves))
-    ]
+    notes = Part("", onsets, durations, np.nan_to_num(table["pitch"]).astype(np.int64), morphetic)
+    staves = table.get("staff", np.zeros(len(onsets)))
+    found = [notes.take(sounding & (staves == staff)) for staff in np.unique(staves)]
     return Score(path.stem, str(path), found, pickup=0.0)

@@ -5,16 +5,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from repertoire.errors import Refusal
-from repertoire.reading import notelist
+from repertoire.progress import Progress
+from repertoire.reading import musicxml, notelist
 from repertoire.reading.abc_text import MAX_TUNES, Written, is_abc, split_book
 from repertoire.reading.apart import Parser
-from repertoire.reading.files import Paths, Progress, Skipped, check, find_files, skipping, text_of
+from repertoire.reading.files import Paths, Skipped, check, find_files, skipping, text_of
 from repertoire.reading.melody import Score, tunes_of
 from repertoire.tune import Tune
 
 PARSED_APART = {
     **dict.fromkeys((".mid", ".midi", ".kar", ".smf", ".rmi"), "repertoire.reading.midi"),
-    **dict.fromkeys((".krn", ".kern", ".musicxml", ".mxl", ".xml"), "repertoire.reading.notation"),
+    **dict.fromkeys((".krn", ".kern", *musicxml.SUFFIXES), "repertoire.reading.notation"),
 }
 TEXT = (".abc", ".csv", ".tsv", ".txt")
 

@@ -3,7 +3,7 @@
 from repertoire.sections.composing import compose_b
 from repertoire.sections.mahalanobis import PaperMetric
 from repertoire.sections.metric import Metric
-from repertoire.sections.section import Pair, Section, halve, split
+from repertoire.sections.section import Pair, Section, joined, split
 from repertoire.sections.variants import without_variants
 
 __all__ = [
@@ -12,7 +12,7 @@ __all__ = [
     "PaperMetric",
     "Section",
     "compose_b",
-    "halve",
+    "joined",
     "split",
     "without_variants",
 ]

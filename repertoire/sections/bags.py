@@ -56,6 +56,11 @@ def shared(a: Bags, b: Bags, weights: NDArray[np.floating]) -> NDArray[np.float3
     return total
 
 
+def likeness(a: Bags, b: Bags) -> NDArray[np.float32]:
+    """The cosines when every key counts the same."""
+    return cosines(a, b, np.ones(len(a.keys)), np.ones(len(b.keys)))
+
+
 def cosines(
     a: Bags, b: Bags, a_weights: NDArray[np.floating], b_weights: NDArray[np.floating]
 ) -> NDArray[np.float32]:

@@ -45,10 +45,12 @@ def split(tune: Tune) -> Pair | None:
     return _halves(tune, starts, downbeats) if len(downbeats) in BAR_COUNTS else None
 
 
-def halve(tune: Tune) -> Pair | None:
-    """The same for any even number of bars."""
-    starts, downbeats = _bars(tune)
-    return _halves(tune, starts, downbeats) if downbeats.size and len(downbeats) % 2 == 0 else None
+def joined(a: Section, b: Section) -> Tune:
+    """With downbeats at whole bars from time 0, so a pickup gets a bar of its own."""
+    onsets = np.append(a.onsets, b.onsets + a.bars * a.bar)
+    onsets -= a.bar * np.floor(onsets[0] / a.bar)
+    durations, pitches = np.append(a.durations, b.durations), np.append(a.pitches, b.pitches)
+    return Tune("", "", onsets, durations, pitches, a.tonic, a.mode, a.bar)
 
 
 def _halves(tune: Tune, starts: Floats, downbeats: Floats) -> Pair | None:

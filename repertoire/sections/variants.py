@@ -38,8 +38,5 @@ def _runs(sections: Sequence[Section]) -> bags.Bags:
 
 
 def _alike(a: bags.Bags, x: bags.Bags, b: bags.Bags, y: bags.Bags) -> np.ndarray:
-    first, second = (
-        bags.cosines(one, other, np.ones(len(one.keys)), np.ones(len(other.keys)))
-        for one, other in ((a, x), (b, y))
-    )
+    first, second = bags.likeness(a, x), bags.likeness(b, y)
     return np.asarray((first + second > 2 * BOTH) | (np.maximum(first, second) > EITHER))

@@ -1,6 +1,6 @@
 """Tunes and charts in; a style out. What they are too few to teach comes from the shipped style."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from repertoire.listener.corpus import Corpus
 from repertoire.listener.families import find_families
 from repertoire.listener.listener import Listener
 from repertoire.listener.validation import Validation, cross_validate
+from repertoire.progress import Progress
 from repertoire.sections import Metric, split, without_variants
 from repertoire.style.harmony import mine
 from repertoire.style.motifs import find_motifs
@@ -49,7 +50,7 @@ def learn(
     tunes: Sequence[Tune],
     charts: Sequence[Chart] = (),
     credit: str = "",
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Lesson:
     tunes = _distinct(tunes)
     corpus = Corpus.of(tunes)

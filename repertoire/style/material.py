@@ -4,13 +4,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from repertoire.chords import Chart
-from repertoire.reading import Progress, Skipped, read_charts, read_tunes
-from repertoire.reading.charts import SUFFIXES
+from repertoire.progress import Progress
+from repertoire.reading import Skipped, read_charts, read_tunes
+from repertoire.reading.charts import ONLY_CHARTS, SUFFIXES
 from repertoire.reading.files import Paths, find_files
-from repertoire.reading.tunes import TEXT
 from repertoire.tune import Tune
-
-ONLY_CHARTS = set(SUFFIXES) - set(TEXT)
 
 
 class Material(NamedTuple):

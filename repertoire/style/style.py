@@ -25,6 +25,7 @@ from repertoire.style import archive
 from repertoire.style.archive import Column, require
 from repertoire.style.harmony import Chords, Harmony, weighed
 from repertoire.style.rhythm import Rhythm
+from repertoire.text import plain
 from repertoire.tune import Floats
 
 SHIPPED = Path(__file__).with_name("shipped")
@@ -156,7 +157,7 @@ def _checked(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Style:
 
 def printable(text: object, longest: int) -> str:
     require(isinstance(text, str), "its name or credit is not text")
-    return "".join(letter if letter.isprintable() else " " for letter in str(text)[:longest])
+    return plain(str(text)[:longest])
 
 
 def _motifs(stored: Any) -> tuple[Motif, ...]:

@@ -60,6 +60,7 @@ def test_a_degree_is_named_both_ways_and_knows_its_notes():
         for bass in (0, 4)
     ]
     assert [Degree.named(str(degree)) for degree in degrees] == degrees
+    assert [str(Degree.typed(name)) for name in ("vi", "ii7", "bVII")] == ["VIm", "IIm7", "bVII"]
     assert Degree.named("V7").pitch_classes == (7, 11, 2, 5)
 
 
@@ -81,6 +82,13 @@ def test_a_degree_is_named_both_ways_and_knows_its_notes():
             "# tonic: G\n0.0\tsilence\n1E-2\tA, intro, | G:maj | (3/4) E:min . C:maj |, (voice\n"
             "5\tB\n9.1\t| D:7 | G:maj | ->\n",
         ),
+        ("a.txt", "Tuning: E A D G B E\nRiff C-Am\nF/// G7* \N{EN DASH} C"),
+        ("a.txt", "A\n| C (Am) |\nB\n1. F | G7 | C |"),
+        ("a.txt", "Key: Eb\nCapo 3\nC Am F G7 C"),
+        ("a.txt", "0:00 C\n0:04 Am\n0:08 F\n0:12.5 G7\n0:16 C"),
+        ("a.csv", "start,end,chord,sure\n0,1.5,E,1\n1.5,2,C#m,1\n2,3,A,1\n3,4,B7,1\n4,5,E,1"),
+        ("a.csv", "Song,Artist,Key,Chords\nOne,Ann,C,C Am\n,,,F G7 C"),
+        ("a.cho", "{t:Row}\n{c: A}\n[C] Row\nyour [Am] boat\n[F]down [G7]the [C]stream"),
         ("a.abc", 'X:1\nL:1/4\nK:F\n"F"F2 "Dm"z2|"^soft""Bb"B>"C7"c c2-|"F"c4|'),
     ],
 )
@@ -93,16 +101,28 @@ def test_every_form_of_chart_gives_the_same_degrees(read, name, text):
     ("text", "degrees"),
     [
         ("Key: C\n| F |: C |\n| G :| F |", "IV I V I V IV"),
+        ("Key: C\n|: C | Am |1. G :|\n2. F | C ||", "I VIm V I VIm IV I"),
+        ("Key G\n|: C |1 D :|2 G |", "IV V IV I"),
         ("Key: C\n||: C | G :|| x3", "I V I V I V"),
         ("# tonic: C\n0.0\t| F:maj |\n1.0\tA, | C:maj | G:maj | x2, (bass)", "IV I V I V"),
         ("Key: C\n| C | G |\nKey: D\n| D | A |", "I V / I V"),
         ('X:1\nL:1/1\nK:C\n|:"C"C|1"G"G:|2"F"F|]', "I V I IV"),
         ("| Am | Dm | E7 | Am |", "Im IVm V7 Im"),
         ('X:1\nL:1/1\nK:G\n"Em"E|"D"D|"Em"E|', "Im bVII Im"),
+        ('X:1\nL:1/1\nK:C\n"F"F|"Bb"_B|"C7"c|"F"F|', "I IV V7 I"),
     ],
 )
 def test_repeats_and_keys_are_followed(read, text, degrees):
     assert spelled(read(text).charts[0]) == degrees
+
+
+def test_headings_above_a_title_belong_to_its_song(read):
+    text = "Artist: Ann\nTitle: 1\n|C F|\nArtist: Bo\nKey: F\nTitle: 2\n|C F|\nTitle: 3\n|C F|"
+    assert [(chart.artist, spelled(chart)) for chart in read(text).charts] == [
+        ("Ann", "I IV"),
+        ("Bo", "V I"),
+        ("Ann", "I IV"),
+    ]
 
 
 def test_a_file_may_hold_several_songs(read):
@@ -120,6 +140,7 @@ def test_a_file_may_hold_several_songs(read):
     [
         ("| C |\n| F Hm |", "line 2: 'Hm' is not a chord"),
         ("| C |\n| Hm |", "line 2: 'Hm' is not a chord"),
+        ("C Hm G", "line 1: 'Hm' is not a chord"),
         ("0 1 C\n1 2 Q:maj", "line 2: 'Q:maj' is not a chord"),
         ("Key: Q\n| C |", "line 1: the key"),
         ("| C G | x999999999", "more than 100,000 chords"),

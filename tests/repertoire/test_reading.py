@@ -1,4 +1,5 @@
 import os
+import re
 import zipfile
 
 import mido
@@ -10,7 +11,9 @@ from hypothesis import strategies as st
 from repertoire.errors import Refusal
 from repertoire.reading import abc, apart, read_tunes
 from repertoire.reading.melody import Part, top_line
+from repertoire.reading.metre import find_pickup
 from tests import needs
+from tests.repertoire.made_up import examples
 
 HEAD = "X:1\nT:Test\nM:4/4\nL:1/4\nK:C\n"
 C, D, E, F, G, A, B = 60, 62, 64, 65, 67, 69, 71
@@ -75,6 +78,36 @@ def test_a_tunebook_reads_the_same_however_it_was_saved(read, name, text):
         ("Two", [(0, 1, 70)]),
     ]
     assert not skipped
+    assert len({tune.source for tune in tunes}) == 2
+
+
+@pytest.mark.parametrize(
+    ("written", "phrase", "key"),
+    [
+        ("G", "GABc|dBAF|G4|", "G major"),
+        ("G", "EFGA|BGFD|E4|", "E minor"),
+        ("Gmaj", "EFGA|BGFD|E4|", "G major"),
+        ("G", "GA_Bc|d_BAF|G4|", "G minor"),
+        ("E", "CDEF|GEDB,|C4|", "C# minor"),
+    ],
+)
+def test_a_key_without_a_mode_is_checked_against_the_notes(read, written, phrase, key):
+    assert read("a.abc", f"X:1\nL:1/4\nK:{written}\n{phrase * 2}").tunes[0].key == key
+
+
+def test_a_bar_line_left_out_at_the_end_of_a_line_is_put_back(read):
+    (tune,), _ = read("a.abc", HEAD + "C4|D4\nE4|F4|G4|")
+    assert tune.barlines.tolist() == [4, 8, 12, 16, 20]
+
+
+def test_most_pickups_are_found_from_the_notes():
+    tunes = read_tunes(needs.shared("music/oneills1850/0001-0050.abc")).tunes
+    found = [find_pickup(t.onsets, t.end, t.pitches, t.bar) == t.pickup for t in tunes]
+    assert np.mean(found) > 0.7
+
+
+def test_tunes_that_start_on_the_beat_are_given_no_pickup():
+    assert np.mean([find_pickup(t.onsets, t.end, t.pitches, t.bar) > 0 for t in examples()]) < 0.2
 
 
 def test_one_tune_does_not_change_the_next(read):
@@ -101,6 +134,8 @@ def test_a_tune_that_crashes_the_converter_costs_only_itself(read, tmp_path, mon
         "\ufeffMy tune, 2024\r\n\r\nPitch;Duration;Onset\r\n"
         "60;0,5;-0,5\r\n62;1,5;0\r\n64;1;2\r\n;;\r\n",
         "# onset\tpitch\tduration\n2\t64\t1\n-0.5\t60\t0.5\n# bar 1\n0\t62\t1.5",
+        "start,end,note,velocity\n-0.5,0,C4,80\n0,1.5,D4,80\n1.5,2,rest,0\n2,3,E4,80",
+        "beat,note name,offset,onset,midi\n4,x,0,-.5,60\n1,x,1.5,0,62\n3,x,3,2,64",
         ',onset,pitch,duration\n0,"-0.5",60,.5\n1,0,62,1.5\n2,2,64,1\n',
     ],
 )
@@ -113,6 +148,26 @@ def test_a_bad_row_is_named(read, row):
     tunes, (skipped,) = read("a.csv", f"0,60,1\n{row}\n")
     assert not tunes
     assert skipped.reason.startswith("line 2: ")
+
+
+def test_notes_without_onsets_follow_one_another(read):
+    (tune,), _ = read("a.csv", "note,length\nC4,1\nrest,1\nF#4,2")
+    assert notes(tune) == [(0, 1, C), (2, 2, 66)]
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("0,1,60\n1,2,62", "name the columns"),
+        ("0,60,1,80\n1,62,1,80", "name the columns"),
+        ("onset,pitch,duration\n0,60,480\n480,62,480", "in quarter notes"),
+        ("bar,beat,pitch\n1,1,60\n2,1,62", "add an onset column"),
+    ],
+)
+def test_other_columns_or_units_are_not_guessed(read, text, advice):
+    tunes, (skipped,) = read("a.csv", text)
+    assert not tunes
+    assert advice in skipped.reason
 
 
 def midi_file(path, *tracks):
@@ -176,10 +231,26 @@ def test_scores_are_played_through_with_their_key_and_pickup(tmp_path):
             '<container><rootfiles><rootfile full-path="s.xml"/></rootfiles></container>',
         )
         archive.writestr("s.xml", XML)
+    # A clarinet in B flat plays the same. The drums, and a part with an unfilled bar, do no harm.
+    drums = "<note><unpitched/><duration>1</duration></note>"
+    drums += drums.replace("<unp", "<chord/><unp")
+    clarinet = XML.replace("<fifths>0", "<fifths>2").replace("<step>D", "<step>E")
+    clarinet = clarinet.replace("<step>A", "<step>B").replace("<step>F", "<step>G")
+    clarinet = clarinet.replace(
+        "</time>", "</time><transpose><chromatic>-2</chromatic></transpose>"
+    )
+    low = XML[XML.index('<part id="P">') : XML.index("</score-partwise>")].replace('"P"', '"L"')
+    low = re.sub("<barline.*?</barline>", "", low).replace("<octave>4", "<octave>2")
+    others = low.replace("<duration>3", "<duration>2") + f'<part id="D"><measure>{drums}</measure>'
+    listed = '<score-part id="L"/><score-part id="D"/></part-list>'
+    band = clarinet.replace("</part>", f"</part>{others}</part>").replace("</part-list>", listed)
+    (tmp_path / "band.xml").write_text(band)
     (tmp_path / "d.xml").write_text("<html>")
-    tunes, skipped = read_tunes(tmp_path)
+    parts, skipped = read_tunes(tmp_path, parts=True)
     assert [entry.source[-5:] for entry in skipped] == ["d.xml"]
-    assert len(tunes) == 3
+    tunes = [part for part in parts if part.pitches.min() >= C]
+    assert len(tunes) == 4
+    assert [p.onsets.tolist() for p in parts if p.pitches.min() < 48] == [[0, 1, 4, 7]]
     for tune in tunes:
         assert notes(tune) == [(0, 1, A), (1, 3, F), (4, 3, F), (7, 3, D)]
         assert (tune.title, tune.key, tune.bar, tune.pickup) == ("Air", "D dorian", 3, 1)

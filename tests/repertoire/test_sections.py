@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from repertoire.composing.score import midi_bytes
 from repertoire.errors import Refusal
 from repertoire.reading import read_tunes
-from repertoire.sections import Metric, PaperMetric, bags, compose_b, halve, split, without_variants
+from repertoire.sections import Metric, PaperMetric, bags, compose_b, split, without_variants
 from repertoire.sections.evaluation import METHODS, classify, match
 from repertoire.sections.mahalanobis import learn_transform, principal_axes
 from repertoire.sections.section import sides
@@ -55,13 +55,12 @@ def test_each_section_keeps_its_own_pickup(tmp_path, body, first_a, first_b):
     assert (a.onsets[0], b.onsets[0], a.bars) == (first_a, first_b, 8)
 
 
-def test_other_lengths_are_split_only_on_request():
+def test_other_lengths_are_not_split():
     whole = tune(0)
     short = replace(
         whole, onsets=whole.onsets[:96], durations=whole.durations[:96], pitches=whole.pitches[:96]
     )
     assert split(short) is None
-    assert halve(short).b.bars == 6
 
 
 def test_copies_variants_and_transpositions_are_removed(pairs):
