@@ -69,7 +69,7 @@ def progress(label: str) -> Iterator[Progress]:
 
     def log(done: int, total: int) -> None:
         nonlocal last
-        if time.monotonic() - last > LOG_EVERY_S:
+        if done < total and time.monotonic() - last > LOG_EVERY_S:
             last = time.monotonic()
             print(f"{label}: {done:,} of {total:,}", file=sys.stderr)
 

@@ -12,6 +12,8 @@ from repertoire.reading.keys import parse_key
 from repertoire.reading.symbols import SIGNS
 from repertoire.tune import major_or_minor
 
+MAX_IN_A_FILE = 2_000_000
+
 NAMES = "title|artist|composer|key|tonic|capo"
 FIELD = re.compile(
     rf"""[#*{{\s"]*(?: ({NAMES}|song|by|(?<=\{{)t) \**\ *[:=]
@@ -45,6 +47,7 @@ def parse_charts(text: str) -> list[Draft]:
     drafts: list[Draft] = []
     # An artist who is named above the first title has all the songs that name no other.
     everyone = ""
+    total = 0
     for headings, words in _blocks(lines, has_bars):
         names = [name for name, _, _ in headings]
         if not drafts and "artist" in names and "title" not in names[: names.index("artist")]:
@@ -53,8 +56,12 @@ def parse_charts(text: str) -> list[Draft]:
             drafts.append(Draft(artist=everyone))
         for heading in headings:
             _take(drafts[-1], *heading)
-        drafts[-1].passages[-1][1].extend(played(words))
-        check_length(sum(len(chords) for _, chords in drafts[-1].passages[-100:]))
+        chords = played(words)
+        drafts[-1].passages[-1][1].extend(chords)
+        if (total := total + len(chords)) > MAX_IN_A_FILE:
+            raise Refusal(
+                f"it has more than {MAX_IN_A_FILE:,} chords; check its repeats, or split it"
+            )
     return drafts
 
 

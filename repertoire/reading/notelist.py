@@ -55,15 +55,22 @@ RULES = {
 
 
 def _number(cell: str) -> float | None:
-    if cell[:1].isalpha() and (name := NOTE_NAME.fullmatch(cell.translate(SIGNS))):
-        letter, signs = name[1][0], name[1][1:]
-        return 12.0 * (int(name[2]) + 1) + pitch_class(letter) + signs.count("#") - signs.count("b")
     top, _, bottom = cell.replace(",", ".").replace("\N{MINUS SIGN}", "-").partition("/")
     try:
         value = float(top) / float(bottom or 1)
     except (ValueError, ZeroDivisionError):
         return None
     return value if math.isfinite(value) else None
+
+
+def _pitch(cell: str) -> float | None:
+    """NaN for a rest."""
+    if cell.lower() in RESTS:
+        return math.nan
+    if cell[:1].isalpha() and (name := NOTE_NAME.fullmatch(cell.translate(SIGNS))):
+        letter, signs = name[1][0], name[1][1:]
+        return 12.0 * (int(name[2]) + 1) + pitch_class(letter) + signs.count("#") - signs.count("b")
+    return _number(cell)
 
 
 def _rows(text: str) -> list[tuple[int, list[str]]]:
@@ -106,7 +113,7 @@ def _table(text: str) -> dict[str, Floats]:
     columns = None
     for first, (_, cells) in enumerate(rows):  # noqa: B007
         filled = [index for index, cell in enumerate(cells) if cell]
-        numeric = sum(_number(cells[n]) is not None or cells[n].lower() in RESTS for n in filled)
+        numeric = sum(_pitch(cells[n]) is not None for n in filled)
         if numeric >= 2 and (columns or 2 * numeric > len(filled)):
             columns = columns or dict(zip(LAYOUTS[min(len(filled), 5)], filled, strict=False))
             break
@@ -120,14 +127,13 @@ def _table(text: str) -> dict[str, Floats]:
     staves: dict[str, float] = {}
     table: dict[str, list[float]] = {name: [] for name in columns}
     for number, cells in rows[first:]:
-        if not any(_number(cell) is not None for cell in cells):
+        if not any(_pitch(cell) is not None for cell in cells):
             continue
         for name, index in columns.items():
             cell = cells[index] if index < len(cells) else ""
-            value = staves.setdefault(cell, len(staves)) if name == "staff" else _number(cell)
-            if name == "pitch" and cell.lower() in RESTS:
-                value = math.nan
-            elif value is None or not _allowed(name, value):
+            parse = _pitch if name == "pitch" else _number
+            value = staves.setdefault(cell, len(staves)) if name == "staff" else parse(cell)
+            if value is None or not _allowed(name, value):
                 raise Refusal(f"line {number}: the {name} is {cell[:20]!r}, but {RULES[name]}")
             table[name].append(value)
     if len(staves) > MAX_STAVES:
@@ -137,7 +143,7 @@ def _table(text: str) -> dict[str, Floats]:
 
 def _allowed(name: str, value: float) -> bool:
     if name in ("pitch", "morphetic"):
-        return 0 <= value <= 127 and value.is_integer()
+        return math.isnan(value) or (0 <= value <= 127 and value.is_integer())
     return (0 if name == "duration" else -MAX_QUARTERS) <= value <= MAX_QUARTERS
 
 

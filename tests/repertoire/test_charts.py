@@ -144,6 +144,7 @@ def test_a_file_may_hold_several_songs(read):
         ("0 1 C\n1 2 Q:maj", "line 2: 'Q:maj' is not a chord"),
         ("Key: Q\n| C |", "line 1: the key"),
         ("| C G | x999999999", "more than 100,000 chords"),
+        pytest.param("Title: a\n|C G| x49000\n" * 30, "more than 2,000,000 chords", id="book"),
         ("Dear diary", "no chords"),
     ],
 )

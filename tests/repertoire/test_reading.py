@@ -161,6 +161,7 @@ def test_notes_without_onsets_follow_one_another(read):
         ("0,1,60\n1,2,62", "name the columns"),
         ("0,60,1,80\n1,62,1,80", "name the columns"),
         ("onset,pitch,duration\n0,60,480\n480,62,480", "in quarter notes"),
+        ("A7 D7\nE7 A7", "the onset is 'A7'"),
         ("bar,beat,pitch\n1,1,60\n2,1,62", "add an onset column"),
     ],
 )
