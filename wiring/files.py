@@ -83,3 +83,13 @@ def claim(state: Path, name: str) -> IO[bytes]:
             "Stop that copy, or give this one another --state-dir."
         ) from None
     return lock
+
+
+def claimed(state: Path, name: str) -> bool:
+    """Whether some process holds that claim. Leaves no file behind."""
+    try:
+        with (state / f"{name}.lock").open("rb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except (BlockingIOError, FileNotFoundError) as error:
+        return isinstance(error, BlockingIOError)
+    return False

@@ -13,6 +13,11 @@ def supervised() -> bool:
     return "NOTIFY_SOCKET" in os.environ
 
 
+def unattended() -> bool:
+    """Under systemd, where a process that gives up has nobody to tell why."""
+    return supervised() and PARENT not in os.environ
+
+
 def notify(message: str) -> None:
     if address := os.environ.get("NOTIFY_SOCKET"):
         with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as link, contextlib.suppress(OSError):

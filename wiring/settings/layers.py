@@ -2,7 +2,7 @@
 
 import json
 import os
-import tomllib
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +10,13 @@ from pydantic import ValidationError
 
 from wiring.files import replace
 from wiring.problem import Problem
-from wiring.settings import Settings
+from wiring.settings import Settings, typed
 from wiring.settings.mistakes import describe, line_of
 
 Layer = dict[str, Any]
 
 VERSION = 1
-LARGEST_BYTES = 2**20
+LARGEST_KB = 1000
 CHANGES = "changes.json"
 # How `play` hands its children its command line and the ports that it picked.
 FROM_PLAY = "MELODY_TRIANGLE_PLAY"
@@ -41,38 +41,27 @@ def check(layer: Layer, where: str = "", text: str = "") -> Settings:
         raise Problem(f"{place}: {describe(error)}" if place else describe(error)) from None
 
 
-def _text(path: Path) -> str:
-    try:
-        if path.stat().st_size > LARGEST_BYTES:
-            raise Problem(f"{path} is over 1 MB, so it is not a settings file.")
-        return path.read_text(encoding="utf-8-sig", errors="replace")
-    except OSError as error:
-        raise Problem(f"Cannot read the settings in {path}: {error.strerror}.") from None
-
-
 def _versioned(layer: Layer, path: Path, text: str = "") -> Layer:
-    if (version := layer.pop("version", VERSION)) != VERSION:
-        raise Problem(f"{path} has version {version!r}, but this release reads version {VERSION}.")
+    typed.check_version(layer.pop("version", VERSION), VERSION, path)
     check(layer, str(path), text)
     return layer
+
+
+def as_written(path: Path) -> Layer:
+    """The curator's file, with its paths still relative."""
+    text = typed.text_of(path, LARGEST_KB)
+    return _versioned(typed.parse(text, path), path, text)
 
 
 def read_config(path: Path | None) -> Layer:
     if path is None:
         return {}
-    text = _text(path)
-    try:
-        layer = _versioned(tomllib.loads(text), path, text)
-    except tomllib.TOMLDecodeError as error:
-        raise Problem(
-            f"{path}: {error}. Save it as UTF-8, with each setting once, as name = value; "
-            'text goes in straight quotes ("), and decimals take a point.'
-        ) from None
+    layer = as_written(path)
     for section, key in PATHS:
-        name = layer.get(section, {}).get(key, "")
-        # A bare word, such as "kinect", is a name and not a path.
-        if name and ((path.parent / name).exists() or {"/", "."} & set(name)):
-            beside = path.parent / Path(name).expanduser()
+        name = layer.get(section, {}).get(key, "").strip()
+        beside = path.parent / os.path.expanduser(name)  # noqa: PTH111, which never raises
+        # "kinect" and "openni:1d27/0601@1/5" are names and not paths.
+        if name and (os.path.lexists(beside) or re.match(r"[^:]*[/.]", name)):
             layer[section][key] = str(beside.absolute())
     return layer
 
@@ -82,8 +71,8 @@ def read_stored(path: Path) -> Layer:
     if not path.exists():
         return {}
     try:
-        return _versioned(dict(json.loads(_text(path))), path)
-    except (ValueError, TypeError):
+        return _versioned(dict(json.loads(typed.text_of(path, LARGEST_KB))), path)
+    except (ValueError, TypeError, RecursionError):
         raise Problem(
             f"{path} is damaged. Reset the changes in the console, or delete it."
         ) from None

@@ -9,6 +9,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from wiring.settings import SECTIONS
+from wiring.settings.typed import plain_name
 
 KINDS: dict[Any, str] = {
     bool: "true or false",
@@ -24,24 +25,28 @@ def unit(field: FieldInfo) -> str:
     return str(extra.get("unit", "")) if isinstance(extra, dict) else ""
 
 
+def bounds(field: FieldInfo) -> dict[str, float]:
+    ends = ("ge", "le")
+    return {
+        end: getattr(rule, end) for rule in field.metadata for end in ends if hasattr(rule, end)
+    }
+
+
 def legal(field: FieldInfo) -> str:
     """The values that a setting takes, or nothing when only its help can say."""
     if get_origin(field.annotation) is Literal:
         return "one of " + ", ".join(map(str, get_args(field.annotation)))
-    bounds = [
-        getattr(rule, end) for rule in field.metadata for end in ("ge", "le") if hasattr(rule, end)
-    ]
-    if bounds:
+    if ends := bounds(field):
         whole = "a whole number " if field.annotation is int else ""
-        return f"{whole}between {bounds[0]} and {bounds[1]} {unit(field)}".strip()
+        return f"{whole}between {ends['ge']} and {ends['le']} {unit(field)}".strip()
     return KINDS.get(field.annotation, "")
 
 
 def _unknown(place: list[str]) -> str:
     name = ".".join(place)
     # A key that is spelt right is in the wrong section, or in none.
-    homes = [known for known in NAMES if known.endswith(f".{place[-1].casefold()}")]
-    near = homes or difflib.get_close_matches(name.casefold(), [*NAMES, *SECTIONS], 1)
+    homes = [known for known in NAMES if known.endswith(f".{place[-1]}")]
+    near = homes or difflib.get_close_matches(name, [*NAMES, *SECTIONS], 1)
     if not near:
         return f"{name} is not a setting. See docs/settings.md for those that there are"
     section, _, key = near[0].partition(".")
@@ -65,7 +70,7 @@ def describe(error: ErrorDetails) -> str:
 def line_of(error: ErrorDetails, text: str) -> int | None:
     """TOML's parser keeps no positions, so look for the key again."""
     wanted, section = ".".join(map(str, error["loc"][:2])), ""
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(plain_name(text).split("\n"), 1):
         if heading := re.match(r"\s*\[+\s*([\w.-]+)\s*\]", line):
             section = heading[1]
             if section == wanted:

@@ -23,6 +23,14 @@ def _address(text: str) -> str:
     return "{}:{}".format(*endpoint(text))
 
 
+def _host(text: str) -> str:
+    if text.count(":") == 1 or re.search(r"[^\w.:%-]", text):
+        raise ValueError('must be an address alone, like "0.0.0.0", with no http:// and no port')
+    # An empty host would mean every address.
+    return text or "127.0.0.1"
+
+
+Host = Annotated[str, AfterValidator(_host)]
 Address = Annotated[str, AfterValidator(_address)]
 AddressOrOff = Annotated[str, AfterValidator(lambda text: text and _address(text))]
 
@@ -46,7 +54,7 @@ class Network(Section):
 class Console(Section):
     """The web pages."""
 
-    host: str = setting("127.0.0.1", '"0.0.0.0" opens the pages to the network, behind a secret')
+    host: Host = setting("127.0.0.1", '"0.0.0.0" opens the pages to the network, behind a secret')
     port: int = setting(8740, "The port of the pages; 0 takes any free one", 0, 65535)
     wording: str = setting("", "A file with the visitors' wording in your language")
     screen: Literal["ahead", "left", "right", "behind"] = setting(

@@ -2,13 +2,14 @@
 
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from wiring.messages import Metres
 from wiring.settings.section import Section, setting
 
 Point = tuple[Metres, Metres]
 Outline = Annotated[tuple[Point, ...], Field(min_length=3, max_length=64)]
+Source = Annotated[str, AfterValidator(lambda name: "none" if name.lower() == "none" else name)]
 
 SMALLEST_M2 = 0.1
 
@@ -16,7 +17,7 @@ SMALLEST_M2 = 0.1
 class Camera(Section):
     """Where depth comes from."""
 
-    source: str = setting(
+    source: Source = setting(
         "",
         "kinect, openni, realsense, simulator[:SCENE], none, or the path of a recording; "
         "empty takes the camera that is plugged in",

@@ -4,6 +4,8 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
+SIGNS = str.maketrans("_-\u266f\u266d", "  #b")
+
 
 def setting(
     default: Any, help: str, low: float | None = None, high: float | None = None, unit: str = ""
@@ -12,7 +14,7 @@ def setting(
 
 
 def _plain(word: str) -> str:
-    return " ".join(word.casefold().replace("_", " ").replace("-", " ").split())
+    return " ".join(word.casefold().translate(SIGNS).split())
 
 
 class Section(BaseModel):
@@ -26,6 +28,8 @@ class Section(BaseModel):
         kind = cls.model_fields[info.field_name or ""].annotation
         if isinstance(value, bool) and kind in (int, float):
             raise ValueError("must be a number")
+        if isinstance(value, str) and "\0" in value:
+            raise ValueError("must be plain text")
         if isinstance(value, str) and get_origin(kind) is Literal:
             return {_plain(str(choice)): choice for choice in get_args(kind)}.get(
                 _plain(value), value

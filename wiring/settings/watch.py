@@ -15,16 +15,22 @@ def stamp(path: Path) -> Stamp:
         status = path.stat()
     except OSError:
         return None
-    return status.st_ino, status.st_mtime_ns, status.st_size
+    # The change time also moves when a file is made readable.
+    return status.st_ino, status.st_ctime_ns, status.st_size
+
+
+def last_good(state: Path, name: str) -> Path:
+    return state / f"last-good-{name}.json"
 
 
 class Watch:
     def __init__(self, name: str, config: Path | None, state: Path) -> None:
         self._config, self._changes = config, state / layers.CHANGES
-        self._last_good = state / f"last-good-{name}.json"
+        self._last_good = last_good(state, name)
         self._stamps: list[Stamp] = []
         self._curators: layers.Layer = {}
         self._consoles: layers.Layer = {}
+        self._stored: layers.Layer | None = None
         self.settings = Settings()
         self.problem = ""
         with contextlib.suppress(Problem):
@@ -60,5 +66,8 @@ class Watch:
 
     def _read_config(self) -> None:
         self._curators = layers.read_config(self._config)
-        with contextlib.suppress(OSError):  # a full disk must not stop the music
-            layers.store(self._last_good, self._curators)
+        # Not at each move of a slider: a write waits for the disk, and this is the work loop.
+        if self._curators != self._stored:
+            with contextlib.suppress(OSError):  # a full disk must not stop the music
+                layers.store(self._last_good, self._curators)
+                self._stored = self._curators
