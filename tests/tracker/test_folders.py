@@ -34,6 +34,8 @@ SAVED_AS = {
     "csv with a heading": lambda text: text.replace("# ", "").replace(" ", ","),
     "decimal commas": lambda text: re.sub(r"(\d)\.(\d+) ", r"\1,\2;", text),
     "quoted": lambda text: re.sub(r"(?m)^(\d\S*) (.*)$", r'"\1","\2",', text),
+    "a title that starts with a number": lambda text: "2027 open day\n" + text,
+    "further columns": lambda text: text.replace(".png", ".png 160 120"),
     "remarks": lambda text: text.replace(".png", ".png  # fine"),
 }
 
@@ -56,6 +58,14 @@ def test_a_mirrored_recording_is_turned_back(tmp_path):
     [first, *_] = open_source(str(save_folder(tmp_path, flipped, mirrored=True, cx=70)))
     assert np.array_equal(first.depth, FRAMES[0].depth)
     assert first.lens.cx == 89
+
+
+def test_camera_json_is_not_passed_over_for_a_capital_or_notepads_ending(tmp_path):
+    flipped = [Frame(frame.t, frame.depth[:, ::-1], frame.lens) for frame in FRAMES]
+    (save_folder(tmp_path, flipped, Mirror=True) / "camera.json").rename(
+        tmp_path / "camera.json.txt"
+    )
+    assert same(open_source(str(tmp_path)), FRAMES)
 
 
 def test_a_folder_without_camera_json_is_plain_tum(tmp_path):
@@ -103,10 +113,13 @@ def all_8_bit(folder):
 REFUSED = {
     "no depth.txt": lambda f: (f / "depth.txt").unlink(),
     "lists no frames": lambda f: (f / "depth.txt").write_text("# nothing\n"),
-    "must be in seconds": lambda f: (f / "depth.txt").write_text("0 a\n33 b\n67 c\n"),
+    "must be in seconds": lambda f: (f / "depth.txt").write_text("0 a.png\n33 b.png\n67 c.png"),
     "8-bit": all_8_bit,
     "not JSON": lambda f: (f / "camera.json").write_text("{"),
     "fx: field required": lambda f: edit(f / "camera.json", lambda t: t.replace("fx", "f")),
+    "in pixels of the 160x120": lambda f: edit(
+        f / "camera.json", lambda t: t[:-1] + ', "fx": 3.6}'
+    ),
     "no camera.json is 640x480": lambda f: (f / "camera.json").unlink(),
 }
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from tracker.frames import Frame, Lens
 from tracker.sources.source import BadFrame, Reading, Source
@@ -19,7 +19,10 @@ from wiring.problem import Problem
 LARGEST_BYTES, LONGEST_LINE = 2**27, 1000
 PROBES = 12
 SLOWEST_S = 5.0
+# Notepad adds the .txt, and Windows hides it.
+CAMERA_FILES = ("camera.json", "Camera.json", "camera.json.txt")
 LINE = re.compile(r"""["']?([-+]?\d*[.,]?\d+(?:[eE][-+]?\d+)?)["']?[\s,;]+["']?(.+?)["']?[\s,;]*""")
+FURTHER_COLUMNS = re.compile(r"""(?i)(?<=\.png)["']?[\s,;]+[^/]*$""")
 
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 
@@ -32,7 +35,13 @@ class CameraFile(BaseModel, allow_inf_nan=False):
     cx: float
     cy: float
     depth_unit_m: float = Field(ge=1e-5, le=0.1)
-    mirrored: bool = False
+    mirrored: bool = Field(False, validation_alias=AliasChoices("mirrored", "mirror"))
+
+    @property
+    def in_pixels(self) -> bool:
+        """Not so for a lens in millimetres, in shares of the image, or for another size of it."""
+        centred = 1 < self.cx < self.width - 1 or 1 < self.cy < self.height - 1
+        return centred and min(self.fx, self.fy) > self.width / 10
 
     @property
     def lens(self) -> Lens:
@@ -56,24 +65,34 @@ def _text(path: Path) -> str:
     return path.read_text(encoding="utf-8-sig", errors="replace")
 
 
-def _camera(path: Path) -> CameraFile:
-    if not path.exists():
+def _named(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    return {name.strip().casefold(): value for name, value in pairs if value is not None}
+
+
+def _camera(folder: Path) -> CameraFile:
+    if not (path := next(filter(Path.exists, map(folder.joinpath, CAMERA_FILES)), None)):
         return TUM
     try:
-        return CameraFile.model_validate(json.loads(_text(path)))
+        camera = CameraFile.model_validate(json.loads(_text(path), object_pairs_hook=_named))
     except ValidationError as errors:
         error = errors.errors()[0]
         cause = ": ".join([*map(str, error["loc"]), error["msg"].lower()])
     except (ValueError, RecursionError) as error:
         cause = f"not JSON in UTF-8 ({error})"
+    else:
+        if camera.in_pixels:
+            return camera
+        size = f"{camera.width}x{camera.height}"
+        raise Problem(f"{path}: fx, fy, cx and cy must be in pixels of the {size} image.")
     raise Problem(f"{path}: {cause}. It needs {', '.join(CameraFile.model_fields)}.")
 
 
 def _rows(path: Path) -> Iterator[Row]:
     for number, line in enumerate(_text(path).split("\n"), 1):
         line = re.sub(r"(^|\s)#.*", "", line[:LONGEST_LINE]).strip()
-        if match := LINE.fullmatch(line):
-            yield Row(number, float(match[1].replace(",", ".")), match[2].replace("\\", "/"))
+        if (match := LINE.fullmatch(line)) and {".", "/", "\\"} & set(match[2]):
+            image = FURTHER_COLUMNS.sub("", match[2].replace("\\", "/"))
+            yield Row(number, float(match[1].replace(",", ".")), image)
         # Anything else that looks like half a frame keeps its place; the rest are headings.
         elif re.search(r"^[\d.]+$|\.png", line, re.IGNORECASE):
             yield Row(number, math.nan, "")
@@ -100,7 +119,7 @@ class Folder(Source):
         self._list = path / "depth.txt"
         if not self._list.is_file():
             raise Problem(f"{path} is not a recording: it has no depth.txt.")
-        self._camera = _camera(path / "camera.json")
+        self._camera = _camera(path)
         self._rows = list(_rows(self._list))
         self._ordered = in_order([row.t for row in self._rows])
         usable = [self._rows[place] for place in sorted(self._ordered)]
