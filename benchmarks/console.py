@@ -24,6 +24,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks import timing
+from benchmarks.table import heading, row, verdict
 from gallery.console.study.sitting import Mark, heard, plan
 from gallery.console.visits import Day, Totals
 from tests.gallery.console.rig import Gallery, chromium, room, voice
@@ -79,7 +80,7 @@ def twelve_walking(gallery):
 
 
 def report(name, measured, target="", met=None):
-    print(f"| {name} | {measured} | {target} | {({True: 'met', False: 'not met'}).get(met, '')} |")
+    row(name, measured, target, verdict(met))
 
 
 def drag(browser):
@@ -245,16 +246,16 @@ def actions(size):
 
 
 def main():
-    print("| Measure | Result | Target | |\n|---|---|---|---|")
+    heading("Measure", "Result", "Target", "")
     with sync_playwright() as playwright:
         browser = chromium(playwright)
         drag(browser)
         drawing(browser)
     jitter()
-    print("\n| Action (small input) | Small, ms | Ten times larger, ms |\n|---|---|---|")
+    heading("Action (small input)", "Small, ms", "Ten times larger, ms")
     small, large = actions(1), actions(10)
     for name in small:
-        print(f"| {name} | {small[name]:.1f} | {large[name]:.1f} |")
+        row(name, f"{small[name]:.1f}", f"{large[name]:.1f}")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,9 @@ import json
 import os
 import socket
 import subprocess
+from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPException
+from pathlib import Path
 
 import psutil
 
@@ -18,6 +20,23 @@ ROLES = tuple(HEARS)
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as server:
         return server.getsockname()[1]
+
+
+def ask(port, method, path, body=None, seconds=60, **headers):
+    """The console's status and body."""
+    named = {name.replace("_", "-"): value for name, value in headers.items()}
+    with contextlib.closing(HTTPConnection("127.0.0.1", port, seconds)) as link:
+        link.request(method, path, json.dumps(body) if isinstance(body, dict) else body, named)
+        answer = link.getresponse()
+        return answer.status, answer.read()
+
+
+def codes_in(health):
+    return [fault["code"] for fault in health.get("faults", [])]
+
+
+def sounds(health):
+    return len(health.get("processes", ())) == len(ROLES) and health["notes_in_last_second"] > 0
 
 
 def alive(processes):
@@ -43,32 +62,25 @@ def note_lengths(messages):
     return lengths, held
 
 
+@dataclass
 class Installation:
-    def __init__(self, process, port, config, state, log):
-        self.process, self.port, self.config, self.state, self.log = (
-            process,
-            port,
-            config,
-            state,
-            log,
-        )
+    process: subprocess.Popen
+    port: int
+    config: Path
+    state: Path
+    log: Path
 
     def health(self):
-        console = HTTPConnection("127.0.0.1", self.port, timeout=1)
         try:
-            console.request("GET", "/health")
-            return json.load(console.getresponse())
+            return json.loads(ask(self.port, "GET", "/health", seconds=1)[1])
         except (OSError, HTTPException):
             return {}
-        finally:
-            console.close()
 
     def codes(self):
-        return {fault["code"] for fault in self.health().get("faults", [])}
+        return set(codes_in(self.health()))
 
     def playing(self):
-        told = self.health()
-        return len(told.get("processes", ())) == len(ROLES) and told["notes_in_last_second"] > 0
+        return sounds(self.health())
 
     def family(self):
         return psutil.Process(self.process.pid).children(recursive=True)

@@ -1,6 +1,6 @@
 """A saved arrangement of tokens: the file that the instrument downloads and loads."""
 
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field, model_validator
 
@@ -19,7 +19,7 @@ class Placed(Strict):
 
 
 class Arrangement(Stored):
-    music: dict[str, float | int | bool | str]
+    music: dict[str, Any]
     tokens: list[Placed] = Field(max_length=TOKENS)
 
     @model_validator(mode="after")

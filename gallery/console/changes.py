@@ -7,8 +7,8 @@ from typing import Any, Literal, get_args, get_origin
 from generator.styled.shelf import Shelf
 from wiring.problem import Problem
 from wiring.settings import SECTIONS, Settings, layers
-from wiring.settings.hours import DAYS
-from wiring.settings.mistakes import unit
+from wiring.settings.hours import DAYS, spelt
+from wiring.settings.mistakes import bounds, unit
 
 # Never a path, a host or the webhook: a browser must not choose what is read or who is told.
 LABELS = {
@@ -31,9 +31,10 @@ LABELS = {
     "style.form": "Phrases that come back",
     "console.screen": "Facing the camera, the projection is",
     **{f"hours.{day}": day.title() for day in DAYS},
+    "hours.closed": "Closed dates",
 }
 FLOOR = [f"floor.{key}" for key in ("repetition", "periodicity", "noise", "masks", "calibration")]
-LONGEST_TEXT = 120
+LONGEST_TEXT, LONGEST_DATES = 120, 600
 
 
 def _control(name: str, settings: Settings) -> dict[str, Any]:
@@ -47,9 +48,7 @@ def _control(name: str, settings: Settings) -> dict[str, Any]:
         "kind": "choice" if chosen else getattr(field.annotation, "__name__", ""),
         "choices": get_args(field.annotation) if chosen else [],
         "value": getattr(getattr(settings, section), key),
-        **{
-            e: getattr(rule, e) for rule in field.metadata for e in ("ge", "le") if hasattr(rule, e)
-        },
+        **bounds(field),
     }
 
 
@@ -62,6 +61,7 @@ def controls(settings: Settings, styles: list[str]) -> dict[str, Any]:
         "choices": [["", "none: the plain triangle"], *names],
         "help": "The tunes that the room plays in the manner of",
     }
+    shown["hours.closed"] |= {"kind": "str", "value": spelt(settings.hours.closed)}
     return shown
 
 
@@ -85,8 +85,9 @@ class Changes:
         for name, value in values.items():
             if name not in LABELS and name not in FLOOR:
                 raise Problem(f"{name[:60]!r} can be changed only in the settings file.")
-            if isinstance(value, str) and len(value) > LONGEST_TEXT:
-                raise Problem(f"{name} takes at most {LONGEST_TEXT} characters.")
+            longest = LONGEST_DATES if name == "hours.closed" else LONGEST_TEXT
+            if isinstance(value, str) and len(value) > longest:
+                raise Problem(f"{name} takes at most {longest} characters.")
             if name == "music.style" and value not in ["", *self._shelf.listed()]:
                 raise Problem(
                     "Only a listed style can be chosen here. "

@@ -6,8 +6,8 @@ from typing import Any
 
 from gallery.console import diagnosis
 from gallery.console.changes import Changes
+from gallery.console.keeper import Keeper
 from gallery.console.requests import Requests
-from gallery.console.stored import Keeper
 from gallery.console.tape import Tape
 from gallery.console.tokens import Tokens
 from gallery.console.visits import Totals, Visits
@@ -44,6 +44,7 @@ class Hub:
         self._pictured: Picture | None = None
         self.watching = False
         self.webhook_trouble = ""
+        self.off_the_network: list[Fault] = []
         self._roll = diagnosis.Roll(service.now)
         self._judged = self._saved = service.now
         self.status = self._judge()
@@ -104,7 +105,9 @@ class Hub:
         quiet = diagnosis.quiet_failures(settings, moment.date(), self.visits.last_run, empty_day)
         silent = self._roll.missing(service.heard, self._has_camera, service.now)
         self.wording.refresh(settings.console.wording)
-        own = service.faults([*quiet, *self.keeper.faults, *self.wording.faults])
+        own = service.faults(
+            [*quiet, *self.keeper.faults, *self.wording.faults, *self.off_the_network]
+        )
         return diagnosis.status([*silent, *self.all(Fault), *own], settings.hours, moment)
 
     def health(self) -> dict[str, Any]:

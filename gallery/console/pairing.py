@@ -1,13 +1,13 @@
 """The secret that opens the console to a phone, and the addresses that carry it."""
 
 import io
+import logging
 import secrets
 from pathlib import Path
 
 from pydantic import Field
 
 from gallery.console.stored import Stored, parse
-from wiring.files import state_folder
 from wiring.problem import Problem
 from wiring.settings.layers import load
 
@@ -50,16 +50,18 @@ def picture(text: str) -> bytes:
     return image.getvalue()
 
 
-def show(config: Path | None, state: Path | None, port: int | None) -> None:
+def show(config: Path | None, state: Path, port: int | None) -> None:
     import segno
 
-    path = state_folder(state) / FILE
+    path = state / FILE
     console = load(config).console
     if console.host in LOOPBACK:
-        raise Problem(f"{CLOSED} If you have, name that file with --config.")
+        raise Problem(CLOSED if config else f"{CLOSED} If you have, name that file with --config.")
     if not path.exists():
-        raise Problem(f"There is no {path} yet. Start the console first, or give its --state-dir.")
+        raise Problem(f"There is no {path} yet. Restart the console, or give its --state-dir.")
     secret = parse(Secret, path.read_bytes(), str(path)).secret
     text = link(console.host, port or console.port, secret)
     segno.make(text).terminal(compact=True)
     print(text)
+    if text.startswith(f"http://{LOOPBACK[0]}:"):
+        logging.warning("This computer is on no network, so no phone can open that. Connect it.")

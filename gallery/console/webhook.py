@@ -13,6 +13,8 @@ from gallery.console.hub import Hub
 LOOK_S = 0.5
 RETRY_S = 30.0
 TIMEOUT = aiohttp.ClientTimeout(total=10)
+SCHEMES = ("https://", "http://")
+NO_ADDRESS = "No alert can be sent: the webhook under [alerts] must start with https:// or http://."
 
 log = logging.getLogger(__name__)
 
@@ -32,8 +34,8 @@ async def _post(address: str, alert: Alert) -> str:
             session.post(address, json=body, allow_redirects=False) as answer,
         ):
             return "" if answer.status < 300 else f"it answered {answer.status}"
-    except (ValueError, aiohttp.NonHttpUrlClientError):
-        return "it is not an address that starts with https:// or http://"
+    except ValueError:
+        return "it is not a web address"
     except (aiohttp.ClientError, TimeoutError):
         return "it cannot be reached"
 
@@ -47,6 +49,11 @@ async def run(hub: Hub) -> None:
         settings, now = hub.service.settings.alerts, hub.service.now
         due = alerts.due(hub.status.faults, settings.after, now)
         if not settings.webhook:
+            hub.webhook_trouble = ""
+        elif not settings.webhook.lower().startswith(SCHEMES):
+            # Said now, and not on the day when an alert is due.
+            hub.webhook_trouble = NO_ADDRESS
+        elif hub.webhook_trouble == NO_ADDRESS:
             hub.webhook_trouble = ""
         elif due and (settings.webhook != failed or now >= retry_at):
             if why := await _post(settings.webhook, due[0]):

@@ -1,62 +1,76 @@
 """The words that visitors read: the shipped English, under a curator's own file."""
 
 import re
-import tomllib
 from pathlib import Path
 from typing import Any
 
 from wiring.messages import Fault
 from wiring.problem import Problem
+from wiring.settings import typed
+from wiring.settings.watch import stamp
 
 STATIC = Path(__file__).parent / "static"
-LARGEST_BYTES = 2**16
-LANGUAGE = r"(?i)[a-z]{2,3}(-[a-z]{4})?(-([a-z]{2}|[0-9]{3}))?"
+LARGEST_KB = 64
+# Browsers throw on any other.
+FORMS = {
+    "language": (r"[a-z]{2,3}(-[a-z]{4})?(-([a-z]{2}|[0-9]{3}))?", 'a code like "de" or "pt-BR"'),
+    "direction": ("ltr|rtl", '"ltr" or "rtl"'),
+}
+BLANK = re.compile(r"\{\w*\}")
 
 
 def _read(path: Path) -> dict[str, Any]:
-    try:
-        if not path.is_file() or path.stat().st_size > LARGEST_BYTES:
-            raise Problem("it is missing, or over 64 kB")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig", errors="replace"))
-    except (OSError, tomllib.TOMLDecodeError) as error:
-        raise Problem(str(error)) from None
+    if not (stamp(path) is None or path.is_file()):  # a pipe would hold the console up
+        raise Problem(f"{path} is not a file.")
+    words = typed.parse(typed.text_of(path, LARGEST_KB), path)
+    typed.check_version(words.pop("version", 1), 1, path)
+    return words
 
 
-def _over(english: dict[str, Any], own: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+def _line(name: str, english: str, own: Any, path: Path) -> str:
+    if not isinstance(own, str):
+        raise Problem(f"{path}: {name} must be text in quotes.")
+    if name in FORMS:
+        own, (form, example) = typed.plain_name(own.strip()).replace("_", "-"), FORMS[name]
+        if not re.fullmatch(form, own):
+            raise Problem(f"{path}: {name} must be {example}.")
+    blanks = BLANK.findall(english)
+    if unknown := [blank for blank in BLANK.findall(own) if blank not in blanks]:
+        known = " and ".join(blanks) or "nothing"
+        raise Problem(f"{path}: {name} has {unknown[0]}, but only {known} is filled in there.")
+    return str(own)
+
+
+def _over(english: dict[str, Any], own: Any, path: Path, section: str = "") -> dict[str, Any]:
+    if not isinstance(own, dict):
+        raise Problem(f"{path}: {section} must be a section, headed [{section}].")
     words = dict(english)
     for key, value in own.items():
-        if key == "language" and not re.fullmatch(LANGUAGE, str(value)):
-            raise Problem('language must be a code such as "de" or "pt-BR"')
+        name = f"{section}.{key}".lstrip(".")
         if key not in english:
-            raise Problem(f"{prefix}{key} is not a line of the English file")
-        if isinstance(english[key], dict) and isinstance(value, dict):
-            value = _over(english[key], value, f"{key}.")
-        elif key == "version" and value != english[key]:
-            raise Problem(f"it has version {value!r}, but this release reads {english[key]}")
-        elif type(value) is not type(english[key]):
-            kind = "a section" if isinstance(english[key], dict) else "text in quotes"
-            raise Problem(f"{prefix}{key} must be {kind}")
-        words[key] = value
+            raise Problem(f"{path}: {name} is not a line of the English file.")
+        if isinstance(english[key], dict):
+            words[key] = _over(english[key], value, path, key)
+        else:
+            words[key] = _line(name, english[key], value, path)
     return words
 
 
 class Wording:
     def __init__(self) -> None:
         self._english = self.words = _read(STATIC / "wording.toml")
-        self._stamp: object = None
+        self._seen: object = None
         self.faults: list[Fault] = []
 
     def refresh(self, name: str) -> None:
         """A file that cannot be used leaves the last good words on the wall."""
-        try:
-            stamp = name, Path(name).stat().st_mtime_ns if name else 0
-        except (OSError, ValueError):
-            stamp = name, 0
-        if stamp == self._stamp:
+        path = Path(name)
+        seen = name, name and stamp(path)
+        if seen == self._seen:
             return
-        self._stamp, self.faults = stamp, []
+        self._seen, self.faults = seen, []
         try:
-            self.words = _over(self._english, _read(Path(name)) if name else {})
+            self.words = _over(self._english, _read(path) if name else {}, path)
         except Problem as problem:
-            sentence = f"Mend the wording in {name:.200}, which is not in use: {problem!s:.300}."
+            sentence = f"Your wording is not in use. {problem!s:.500}"
             self.faults = [Fault(code="wording", sentence=sentence)]

@@ -17,6 +17,7 @@ from wiring.messages import MAX_VISITORS, Entry, Fault, Picture, Watching
 from wiring.problem import Problem
 from wiring.service import Service
 from wiring.settings.room import Camera
+from wiring.supervision import unattended
 
 WAIT_S = 0.025
 PICTURE_S = 0.2
@@ -31,7 +32,7 @@ class Loop:
         self._service, self._asked = service, asked
         self._settings = service.settings
         self._keeper = Keeper(service.state)
-        self._begin(open_feed(self._camera()))
+        self._open(self._camera(), patient=unattended())
         self._recordings = Recordings(service.state)
         self._tuio = TuioOutput(service.settings)
 
@@ -60,10 +61,15 @@ class Loop:
             return
         self._recordings.stop("the source was changed")
         self._end()
+        self._open(new, patient=True)
+
+    def _open(self, camera: Camera, patient: bool) -> None:
         try:
-            self._begin(open_feed(new))
+            self._begin(open_feed(camera))
         except Problem as problem:
-            self._begin(Feed(new))
+            if not patient:
+                raise
+            self._begin(Feed(camera))
             self._feed.fault = Fault(code="no_camera", sentence=str(problem)[:600])
 
     def _obey(self, action: str) -> None:

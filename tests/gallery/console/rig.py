@@ -1,7 +1,6 @@
 """A real console process, among real processes or stand-ins that speak their snapshots."""
 
 import contextlib
-import http.client
 import json
 import shutil
 import subprocess
@@ -9,6 +8,7 @@ import threading
 import time
 from urllib.parse import urlsplit
 
+from tests.installation import ask, codes_in
 from tests.waiting import private_config, running, until
 from wiring.codec import decode
 from wiring.link import Outbox, drain, listen
@@ -107,14 +107,7 @@ class Gallery(contextlib.ExitStack):
         assert self.processes[role].wait(30) == 0
 
     def ask(self, method, path, body=None, **headers):
-        """The status and the body."""
-        if isinstance(body, dict):
-            body = json.dumps(body)
-        named = {name.replace("_", "-"): value for name, value in headers.items()}
-        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, 60)) as link:
-            link.request(method, path, body, named)
-            answer = link.getresponse()
-            return answer.status, answer.read()
+        return ask(self.port, method, path, body, **headers)
 
     def post(self, path, body=None):
         status, answer = self.ask("POST", path, body)
@@ -135,7 +128,7 @@ class Gallery(contextlib.ExitStack):
 
     @property
     def codes(self):
-        return [fault["code"] for fault in self.health["faults"]]
+        return codes_in(self.health)
 
     def started(self):
         roles = {*self._real, *self._stand_ins}

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from gallery.console import arrangement, diagnosis
 from gallery.console.alerts import Alerts, Told
 from gallery.console.answers import spreadsheet
-from gallery.console.stored import Keeper
+from gallery.console.keeper import Keeper
 from gallery.console.study.sitting import BACKGROUNDS, plan
 from gallery.console.tape import Tape, midi
 from gallery.console.tokens import Tokens
@@ -179,7 +179,7 @@ def test_a_file_that_cannot_be_read_is_named_and_never_overwritten(tmp_path, tex
 
 def test_a_translation_may_be_partial_and_saved_by_notepad(tmp_path):
     wording, path = Wording(), tmp_path / "de.toml"
-    path.write_text('language = "de"\r\n[corners]\r\nnoise = "Überraschung"', "utf-8-sig")
+    path.write_text('language = "de_DE"\r\n[corners]\r\nnoise = „Überraschung“', "utf-8-sig")
     wording.refresh(str(path))
     assert wording.words["corners"]["noise"] == "Überraschung"
     assert wording.words["corners"]["repetition"] == "One note"
@@ -194,15 +194,17 @@ def test_a_translation_may_be_partial_and_saved_by_notepad(tmp_path):
         ('[corners]\nnoize = "x"', "corners.noize"),
         ("[corners]\nnoise = 3", "text in quotes"),
         ("[corners]\nnoise = Bruit", "line 2"),
-        ('language = "de_DE"', "pt-BR"),
+        ('language = "Deutsch"', "pt-BR"),
+        ('[corners]\nnoise = "Überraschung"', "Save it as UTF-8"),
+        ('[room]\nopens = "Wieder {wann}"', "only {when}"),
         ("version = 2", "version 2"),
         ("#" * 70_000, "64 kB"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_broken_translation_is_named_and_leaves_the_words(tmp_path, text, named):
     wording, path = Wording(), tmp_path / "words.toml"
-    path.write_text(text)
+    path.write_text(text, "cp1252")
     wording.refresh(str(path))
     assert named in wording.faults[0].sentence
     assert wording.words["corners"]["noise"] == "Surprise"

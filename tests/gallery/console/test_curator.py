@@ -74,6 +74,11 @@ def test_sound_settings_are_kept_shown_and_reset(mapped, page):
     page.get_by_label("Monday", exact=True).fill("ten till five")
     page.keyboard.press("Enter")
     expect(page.locator("#toast")).to_contain_text('must be like "10:00-17:30"')
+    closed = page.get_by_label("Closed dates", exact=True)
+    closed.fill("2027-12-26; 2027-12-24 to 2027-12-25")
+    page.keyboard.press("Tab")
+    expect(closed).to_have_value("2027-12-24 to 2027-12-26")
+    assert len(mapped.settings.hours.closed) == 3
 
 
 def test_corners_are_dragged_or_stood_on_then_kept_or_undone(mapped, page):
@@ -112,6 +117,10 @@ def test_a_mask_silences_whoever_stands_in_it(mapped, page):
     until(lambda: mapped.health["visitors"] == 0)
     assert not mapped.settings.floor.corners
     expect(page.locator("#draft")).to_have_text("Kept")
+    page.click("#pin")
+    expect(page.locator("#fitted")).to_be_hidden()
+    assert mapped.settings.floor.corners
+    assert mapped.settings.floor.masks
     page.click("#plan .remove")
     page.click("#keep")
     until(lambda: mapped.health["visitors"] == 1)

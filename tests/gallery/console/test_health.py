@@ -2,6 +2,7 @@
 
 import http.server
 import json
+import os
 import signal
 import socket
 import subprocess
@@ -13,6 +14,7 @@ import pytest
 
 from gallery.console.visits import Day, Totals
 from tests.gallery.console.rig import Gallery, voice
+from tests.installation import free_port
 from tests.needs import command
 from tests.waiting import private_config, until
 from wiring.messages import Fault, Melody
@@ -133,3 +135,20 @@ def test_a_taken_port_or_a_second_copy_is_one_line_and_harms_nothing(gallery, tm
         assert (second.returncode, second.stdout, second.stderr.count("\n")) == (1, "", 1)
         assert named in second.stderr
     until(lambda: gallery.health["well"])
+
+
+def test_under_systemd_a_source_a_host_or_a_webhook_that_cannot_work_is_named(tmp_path):
+    settings = (
+        '[camera]\nsource = "kinnect"\n[console]\nhost = "127.0.0.2"\n[alerts]\nwebhook = "x"'
+    )
+    env = os.environ | {"NOTIFY_SOCKET": str(tmp_path / "nobody")}
+    gallery = Gallery(tmp_path, settings, real=["tracker"], env=env)
+    with socket.create_server(("127.0.0.2", free_port())) as taken:
+        gallery.port = taken.getsockname()[1]
+        with gallery:
+            until(lambda: {"no_camera", "network"} <= set(gallery.codes))
+            assert "kinnect" in str(gallery.health["faults"])
+            until(lambda: "https://" in gallery.health["webhook_trouble"])
+            taken.close()
+            until(lambda: "network" not in gallery.codes)
+            socket.create_connection(("127.0.0.2", gallery.port)).close()

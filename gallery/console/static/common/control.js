@@ -4,7 +4,7 @@ import { clamp, html, write } from "./dom.js";
 
 const KINDS = {
   bool: () => html("input", { type: "checkbox", role: "switch" }),
-  str: () => html("input", { type: "text", maxlength: 120 }),
+  str: () => html("input", { type: "text" }),
   choice: () => html("select"),
   int: ({ ge, le }) => html("input", { type: "range", min: ge, max: le }),
   float: ({ ge, le }) =>

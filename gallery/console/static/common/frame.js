@@ -18,12 +18,14 @@ export function navigation(current) {
   document.body.prepend(html("header", { class: "top" }, name, html("nav", {}, ...links)));
 }
 
-const PAIRING =
-  "To pair the first one, run “melody-triangle console --pair” on the gallery’s computer, " +
-  "with the same --config and --state-dir as the console.";
+const PAIRING = [
+  "To pair the first one, run ",
+  html("code", {}, "sudo melody-triangle console --pair"),
+  " on the gallery’s computer. If you started it by hand, open the address that it printed.",
+];
 
 export function sentence(live) {
-  const help = html("p", { class: "pairing-help" }, PAIRING);
+  const help = html("p", { class: "pairing-help" }, ...PAIRING);
   $("#status").after(help);
   live.on("status", ({ status }) => {
     write($("#status"), status.sentence);

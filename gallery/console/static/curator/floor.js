@@ -14,6 +14,8 @@ const SQUARE = [
 ];
 const MOST_MASKS = 32;
 
+const toCentimetres = (point) => point.map((metres) => +metres.toFixed(2));
+
 export function floor(live) {
   let layout = null;
   // While there is a draft: the corners that it began with.
@@ -37,6 +39,7 @@ export function floor(live) {
   function offer() {
     $("#decide").hidden = !began && !before;
     $("#keep").hidden = !began;
+    $("#pin").hidden = $("#fitted").hidden = Boolean(began) || !live.parts.triangle?.fitted;
     write($("#draft"), began ? "Not in use yet" : "Kept");
   }
 
@@ -64,7 +67,8 @@ export function floor(live) {
   }
 
   async function keep(corners) {
-    const values = [...(corners ?? [null, null, null]), layout.masks, calibration()];
+    const points = corners?.map(toCentimetres) ?? [null, null, null];
+    const values = [...points, layout.masks, calibration()];
     const earlier = Object.entries(live.parts.changes).filter(([name]) => NAMES.includes(name));
     await post("/api/settings", {
       values: Object.fromEntries(NAMES.map((n, i) => [n, values[i]])),
@@ -81,6 +85,7 @@ export function floor(live) {
     const untouched = began.fitted && String(layout.corners) === String(began.corners);
     return keep(untouched ? null : layout.corners);
   });
+  $("#pin").onclick = withLayout(() => keep(layout.corners));
   $("#fit").onclick = withLayout(() => keep(null));
   $("#undo").onclick = attempt(async () => {
     if (!began) await post("/api/settings", { values: before, reset: NAMES });
@@ -92,7 +97,7 @@ export function floor(live) {
     const [x, y] = [0, 1].map((i) =>
       layout.corners.reduce((sum, corner) => sum + corner[i] / 3, 0),
     );
-    layout.masks.push(SQUARE.map(([dx, dy]) => [+(x + dx).toFixed(2), +(y + dy).toFixed(2)]));
+    layout.masks.push(SQUARE.map(([dx, dy]) => toCentimetres([x + dx, y + dy])));
     edited(true);
   });
 
@@ -101,7 +106,7 @@ export function floor(live) {
     if (!visitors.length) return say("The camera sees nobody. Stand where people are seen.");
     if (visitors.length > 1)
       return say(`The camera sees ${visitors.length} people. Stand there alone.`);
-    layout.corners[corner] = [visitors[0].x, visitors[0].y].map((metres) => +metres.toFixed(2));
+    layout.corners[corner] = toCentimetres([visitors[0].x, visitors[0].y]);
     edited(true);
   }
 
