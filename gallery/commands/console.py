@@ -14,7 +14,9 @@ def run(args: argparse.Namespace) -> None:
     from gallery.console import pairing
 
     if args.pair:
-        pairing.show(args.config, args.state_dir, args.port)
+        from gallery.system.layout import places
+
+        pairing.show(*places(args.config, args.state_dir), args.port)
         return
 
     import asyncio

@@ -9,13 +9,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from gallery.system import layout
     from gallery.system.doctor import Doctor
-    from wiring.files import state_folder
+    from gallery.system.layout import places
 
-    doctor = Doctor(args.config, state_folder(args.state_dir))
-    if not (args.config or args.state_dir) and layout.unit("console").exists():
-        doctor = Doctor(layout.CONFIG, layout.STATE)
+    doctor = Doctor(*places(args.config, args.state_dir))
     faults = 0
     for finding in doctor.findings():
         faults += not finding.well

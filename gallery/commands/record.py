@@ -14,11 +14,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from gallery.system.layout import places
     from tracker.recording.record import record
-    from wiring.files import state_folder
     from wiring.settings import layers
 
-    settings, state = layers.load(args.config), state_folder(args.state_dir)
+    config, state = places(args.config, args.state_dir)
+    settings = layers.load(config)
     outcome = record(args.source, args.out, args.duration or math.inf, state, settings)
     if outcome.trouble:
         raise Problem(outcome.sentence(args.out))

@@ -1,7 +1,7 @@
 """Checks the set-up, and says in plain words what to do. Changes nothing."""
 
+import contextlib
 import ctypes.util
-import fcntl
 import importlib.util
 import json
 import os
@@ -17,7 +17,9 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
+from gallery.console import pairing
 from gallery.console.diagnosis import PLAUSIBLE_YEARS
+from gallery.console.wording import Wording
 from gallery.system import layout
 from generator.midi.ports import survey
 from generator.styled.shelf import Shelf
@@ -25,10 +27,12 @@ from generator.synth.speaker import sound_cards
 from tracker.core import Tracker
 from tracker.shell.keeper import ROOM
 from tracker.sources import camera_in, open_source, usb
+from wiring.files import claimed
 from wiring.link import listen
 from wiring.problem import Problem
 from wiring.service import HEARS
 from wiring.settings import Settings, layers
+from wiring.settings.watch import last_good
 
 LEAST_FREE_BYTES = 500 * 10**6
 LIBRARIES = {"kinect": ("freenect", "libfreenect0.5"), "openni": ("OpenNI2", "libopenni2-0")}
@@ -91,19 +95,17 @@ class Doctor:
 
     @cached_property
     def _running(self) -> bool:
-        lock = self.state / "console.lock"
-        if not lock.exists():
-            return False
-        with lock.open("rb") as file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-            except BlockingIOError:
-                return True
-        return False
+        return any(claimed(self.state, role) for role in HEARS)
 
     def settings(self) -> str:
+        # The other checks go by what is playing, even when the file has a mistake.
+        with contextlib.suppress(Problem, OSError):
+            self._settings = layers.check(layers.read_stored(last_good(self.state, "console")))
         self._settings = layers.load(self.config)
         self._settings = layers.load(self.config, self.state)
+        (wording := Wording()).refresh(self._settings.console.wording)
+        if wording.faults:
+            raise Problem(wording.faults[0].sentence)
         Shelf(self.config, self.state).load(self._settings.music.style)
         return f"{self.config} is in order." if self.config else "The defaults are in use."
 
@@ -222,14 +224,20 @@ class Doctor:
                 raise Problem(f"It is stopped. Run: sudo systemctl restart {layout.TARGET}")
             return "Not now."
         console = self._settings.console
-        address = f"http://{console.host.replace('0.0.0.0', '127.0.0.1')}:{console.port}/health"
+        installed = self.state == layout.STATE
+        home = pairing.address(pairing.LOOPBACK[0] if installed else console.host, console.port)
+        address = f"{home}health"
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         try:
             with direct.open(address, timeout=5) as answer:
-                return str(json.load(answer)["sentence"])
+                return f"{json.load(answer)['sentence']} The console is at {home}curator"
         except urllib.error.HTTPError as error:
-            raise Problem(json.load(error)["sentence"] if error.code == 503 else error) from None
+            faults = json.load(error)["faults"] if error.code == 503 else []
+            raise Problem(" ".join(fault["sentence"] for fault in faults) or error) from None
         except OSError:
-            if self.state != layout.STATE:
+            if not installed:
                 return "Yes, on the port that it printed."
-            raise Problem(f"No answer at {address}. Switch off and on again.") from None
+            raise Problem(
+                f"No answer at {address}. Switch off and on again. If that does not help, "
+                f"this says why: journalctl -e -u {layout.unit('console').name}"
+            ) from None

@@ -8,15 +8,19 @@ import time
 from collections.abc import Collection, Mapping
 from importlib import metadata
 from pathlib import Path
+from urllib.parse import unquote
 
 from gallery.system import layout
+from gallery.system.belongings import belongings
 from gallery.system.layout import CONFIG, CURRENT, HOME, OPTIONS, STATE, TARGET
 from gallery.system.machine import Machine
+from wiring.problem import Problem
 from wiring.settings import layers
 from wiring.settings.reference import commented_file
 
 PYTHON = Path("/usr/bin/python3")
 CLONE = Path(__file__).parents[2]
+EXTRAS = ("midi", "realsense") if os.uname().machine == "x86_64" else ("midi",)
 NO_PORT, FLUIDSYNTH_PORT = '# midi_port = ""', 'midi_port = "FLUID"'
 
 
@@ -24,9 +28,15 @@ def _origin() -> str:
     """What pip would install this same program from."""
     package = metadata.distribution("melody-triangle")
     told = json.loads(package.read_text("direct_url.json") or "{}")
+    name, url = f"melody-triangle[{','.join(EXTRAS)}]", told.get("url", "")
     if git := told.get("vcs_info"):
-        return f"melody-triangle[midi] @ git+{told['url']}@{git['commit_id']}"
-    return "melody-triangle[midi]" + (f" @ {told['url']}" if told else f"=={package.version}")
+        return f"{name} @ git+{url}@{git['commit_id']}"
+    if url.startswith("file://") and not (path := Path(unquote(url[len("file://") :]))).exists():
+        raise Problem(
+            f"This program came from {path}, which is gone. "
+            "Put it back, or run deploy/install.sh in a clone."
+        )
+    return f"{name} @ {url}" if url else f"{name}=={package.version}"
 
 
 def _packages(machine: Machine, options: Collection[str]) -> None:
@@ -35,9 +45,7 @@ def _packages(machine: Machine, options: Collection[str]) -> None:
         wanted += layout.RTMIDI_BUILD
     if machine.real:
         asked = ["dpkg-query", "--show", "--showformat=${db:Status-Status} ", *wanted]
-        if subprocess.run(asked, capture_output=True).stdout.split() == [b"installed"] * len(
-            wanted
-        ):
+        if subprocess.run(asked, capture_output=True).stdout == b"installed " * len(wanted):
             return
     machine.run("apt-get", "update", "-qq")
     install = ("apt-get", "install", "-y", "-qq", "--no-install-recommends")
@@ -54,17 +62,19 @@ def _program(machine: Machine) -> Path:
     if not uv.exists():
         machine.run(PYTHON, "-m", "venv", HOME / "tools")
         machine.run(uv.with_name("pip"), "install", "--quiet", "uv")
+    # Otherwise uv would take an earlier build of the same folder from its cache.
+    afresh = "--quiet", "--reinstall-package=melody-triangle"
     if (CLONE / "uv.lock").exists():
-        realsense = ["--extra=realsense"] * (os.uname().machine == "x86_64")
         machine.run(
-            *(uv, "sync", "--quiet", "--frozen", "--no-dev", "--no-editable", "--extra=midi"),
-            *(*realsense, "--reinstall-package=melody-triangle"),
+            *(uv, "sync", *afresh, "--frozen", "--no-dev", "--no-editable"),
+            *(f"--extra={extra}" for extra in EXTRAS),
             *("--python", PYTHON, "--project", CLONE),
             env=told | {"UV_PROJECT_ENVIRONMENT": str(release)},
         )
     else:
+        origin = _origin()
         machine.run(uv, "venv", "--quiet", "--python", PYTHON, release, env=told)
-        machine.run(uv, "pip", "install", "--quiet", "--python", release, _origin(), env=told)
+        machine.run(uv, "pip", "install", *afresh, "--python", release, origin, env=told)
     machine.run("sync")  # on the disk before anything points to it
     return release
 
@@ -98,9 +108,12 @@ def _stop(machine: Machine, names: Collection[str]) -> None:
 def install(machine: Machine, asked: Mapping[str, bool | None], config: Path | None) -> None:
     """An option not `asked` for or against stays as it was. `config` starts a first install off."""
     os.umask(0o022)  # the service user must be able to read what root writes
+    named = {}
     if machine.at(CONFIG).exists():
+        print(f"Keeping the settings in {machine.at(CONFIG)}" + f", not {config}" * bool(config))
         config = machine.at(CONFIG)
-        print(f"Keeping the settings in {config}")
+    elif config:
+        named = belongings(config)
     settings = layers.load(config)
     options = [
         name
@@ -116,6 +129,8 @@ def install(machine: Machine, asked: Mapping[str, bool | None], config: Path | N
         machine.write(path, text)
     for path, target in links.items():
         machine.link(path, target)
+    for path, source in named.items():
+        machine.copy(source, path)
     _settings(machine, config, settings.sound.midi_port, asked["fluidsynth"])
     if machine.root:
         print(f"No program was run: the packages, the user and {CURRENT} are still needed.")
@@ -131,7 +146,7 @@ def install(machine: Machine, asked: Mapping[str, bool | None], config: Path | N
     for old in set(release.parent.glob("*")) - {release}:
         machine.remove(old)
     if machine.real:
-        print(f"Installed. The console is at http://127.0.0.1:{settings.console.port}/")
+        print(f"Installed. The console is at http://127.0.0.1:{settings.console.port}/curator")
         print(f"Settings are in {CONFIG}. To check everything: sudo melody-triangle doctor")
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from string import Template
 
 from tracker.sources.usb import MODELS
+from wiring.files import state_folder
 
 HOME = Path("/opt/melody-triangle")
 CURRENT = HOME / "current"
@@ -15,6 +16,7 @@ CONFIG = Path("/etc/melody-triangle/settings.toml")
 STATE = Path("/var/lib/melody-triangle")
 UNITS = Path("/etc/systemd/system")
 TARGET = "melody-triangle.target"
+BOOT = "multi-user.target"
 USER = "melody-triangle"
 
 PROCESSES = ("tracker", "mapper", "generator", "console")
@@ -42,6 +44,13 @@ def unit(name: str) -> Path:
     return UNITS / f"melody-triangle-{name}.service"
 
 
+def places(config: Path | None, state: Path | None) -> tuple[Path | None, Path]:
+    """For a command that talks to a running copy: by default, the one that starts at boot."""
+    if not (config or state) and (UNITS / f"{BOOT}.wants" / TARGET).exists():
+        return CONFIG, STATE
+    return config, state_folder(state)
+
+
 def _unit_text(pieces: Collection[str], **values: str) -> str:
     units = files("deploy") / "units"
     text = "".join((units / f"{piece}.ini").read_text() for piece in pieces)
@@ -63,6 +72,7 @@ def system_files(options: Collection[str], console_port: int) -> dict[Path, str]
     values = {
         "program": str(PROGRAM),
         "python": str(PROGRAM.with_name("python")),
+        "state": str(STATE),
         "places": f"--config {CONFIG} --state-dir {STATE}",
         "page": f"http://127.0.0.1:{console_port}/projection",
     }
@@ -85,7 +95,7 @@ def system_files(options: Collection[str], console_port: int) -> dict[Path, str]
 
 def links(options: Collection[str]) -> dict[Path, Path]:
     """What `systemctl enable` would make, which needs no running systemd, and the command."""
-    wanted = {UNITS / TARGET: "multi-user.target"}
+    wanted = {UNITS / TARGET: BOOT}
     wanted |= {unit(name): TARGET for name in (*PROCESSES, *options)}
     enabled = {UNITS / f"{by}.wants" / path.name: path for path, by in wanted.items()}
     return enabled | {COMMAND: PROGRAM}

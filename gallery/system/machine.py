@@ -7,7 +7,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from wiring.files import replace
+from wiring.files import drafted, replace
 from wiring.problem import Problem
 
 
@@ -44,6 +44,15 @@ class Machine:
         if self._may(f"write {self.at(path)}"):
             self.at(path).parent.mkdir(parents=True, exist_ok=True)
             replace(self.at(path), text.encode(errors="surrogateescape"))
+
+    def copy(self, source: Path, path: Path) -> None:
+        """Without the original's rights, which may keep the services out."""
+        if self._may(f"copy {source} to {self.at(path)}"):
+            for file in filter(Path.is_file, [source, *source.rglob("*")]):
+                copy = self.at(path) / file.relative_to(source)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                with drafted(copy) as draft:
+                    shutil.copyfile(file, draft)
 
     def link(self, path: Path, target: Path) -> None:
         if self._may(f"link {self.at(path)} to {target}"):

@@ -6,6 +6,7 @@ from gallery.system.doctor import Doctor
 from tests.needs import command
 from tests.waiting import private_config
 from tracker.shell.keeper import ROOM
+from wiring.files import claim
 from wiring.link import listen
 from wiring.problem import Problem
 from wiring.settings.layers import load
@@ -38,6 +39,19 @@ def test_a_kinect_is_found_and_its_rights_are_checked(tmp_path):
 def test_an_unset_clock_is_named(tmp_path):
     with pytest.raises(Problem, match="not set"):
         Doctor(None, tmp_path, now=lambda: datetime(1970, 1, 2)).clock()
+
+
+def test_a_wording_file_that_is_missing_is_named(tmp_path):
+    with pytest.raises(Problem, match=r"de\.toml: No such file"):
+        Doctor(private_config(tmp_path, '[console]\nwording = "de.toml"'), tmp_path).settings()
+
+
+def test_ports_are_not_blamed_while_only_the_console_is_down(tmp_path):
+    config = private_config(tmp_path)
+    doctor = Doctor(config, tmp_path)
+    doctor.settings()
+    with claim(tmp_path, "mapper"), listen(load(config).network.mapper):
+        assert "held by the copy" in doctor.ports()
 
 
 def test_the_exit_status_tells_scripts(tmp_path):

@@ -38,6 +38,28 @@ def test_installing_again_keeps_settings_and_options_and_uninstalling_keeps_sett
     assert [path for path in tmp_path.rglob("*") if not path.is_dir()] == [settings]
 
 
+def test_what_the_first_settings_name_is_installed_with_them_or_refused(tmp_path):
+    root, config = tmp_path / "root", tmp_path / "ours.toml"
+    config.write_text('[console]\nwording = "/home/curator/de.toml"')
+    refused = command("install", "--root", root, "--config", config)
+    assert "could not reach /home/curator/de.toml" in refused.stderr
+    assert not root.exists()
+
+    names = ("words/de.toml", "ours.style", "take/depth/1.png")
+    for name in names:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch(0o600)
+    config.write_text(
+        'console.wording = "words/de.toml"\nmusic.style = "ours"\ncamera.source = "take"'
+    )
+    assert (
+        command("install", "--root", "root", "--config", config.name, cwd=tmp_path).returncode == 0
+    )
+    home = settings_in(root).parent
+    assert layers.load(settings_in(root)).camera.source == str(home / "take")
+    assert [(home / name).stat().st_mode & 0o777 for name in names] == [0o644] * 3
+
+
 @pytest.fixture(scope="module")
 def units(tmp_path_factory):
     root = tmp_path_factory.mktemp("root")

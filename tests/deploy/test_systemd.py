@@ -6,6 +6,7 @@ import pytest
 
 from gallery.system.layout import CONFIG, HOME, PROCESSES, STATE, TARGET, unit
 from tests.deploy.container import CLONE, Container
+from tests.installation import codes_in, sounds
 from tests.needs import command
 from tests.waiting import until
 
@@ -25,12 +26,11 @@ def health(box):
 
 
 def codes(box):
-    return {fault["code"] for fault in health(box).get("faults", [])}
+    return codes_in(health(box))
 
 
 def playing(box):
-    told = health(box)
-    return len(told.get("processes", ())) == len(PROCESSES) and told["notes_in_last_second"]
+    return sounds(health(box))
 
 
 def pid(box, name):
@@ -56,6 +56,8 @@ def test_it_starts_at_boot_waits_for_a_camera_and_plays_a_recording(box):
         assert doctor.returncode == 1
         assert "No camera found" in doctor.stdout
         assert "Present for: kinect, openni" in doctor.stdout
+        box.at(CONFIG).write_text('[console]\nhost = "0.0.0.0"')
+        assert f"no {STATE}/secret.json" in box.run("melody-triangle", "console", "--pair").stderr
         box.at(CONFIG).write_text(REPLAY)
         until(lambda: playing(box), 60)
 
@@ -74,7 +76,11 @@ def test_each_service_comes_back_after_a_kill_and_after_a_freeze(box):
         assert journal.count("Watchdog timeout") >= len(PROCESSES)
         assert "Traceback" not in journal
     box.at(CONFIG).write_text("[camera]\nsorce = 1")
+    (restored := box.at(STATE) / "changes.json").touch(0o600)
+    restored.write_text('{"version": 1, "sound": {"mute": true}}')
     with box.booted():
+        until(lambda: {"settings", "muted"} <= set(codes(box)), 90)
+        restored.unlink()
         until(lambda: playing(box) and "settings" in codes(box), 90)
 
 
