@@ -11,7 +11,6 @@ from wiring.settings.hours import Hours
 # A process that has not spoken yet has this long to start.
 STARTING_S = 15.0
 PLAUSIBLE_YEARS = range(2025, 2075)
-MOST_REMEMBERED = 16
 WITHOUT = {
     "generator": "nothing plays",
     "mapper": "nobody gets a melody",

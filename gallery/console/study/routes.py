@@ -83,7 +83,13 @@ class Study:
         self._hub.keeper.keep(self._path(sitting.id), sitting)
         return web.json_response({"marks": len(sitting.marks)})
 
+    def _check_plain(self) -> None:
+        """In a style, the matrix that a mark keeps would not be what was heard."""
+        if self._hub.service.settings.music.style:
+            raise Problem("The study needs the plain triangle: set Style to none in the console.")
+
     async def start(self, request: web.Request) -> web.Response:
+        self._check_plain()
         participant = (await given(request, Start)).participant.strip()
         id = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
         self._keep(sitting := plan(id, _now(), participant, random.Random(id)))
@@ -99,6 +105,7 @@ class Study:
         return heard(voice, melody, hub.service.settings.music)
 
     async def mark(self, request: web.Request) -> web.Response:
+        self._check_plain()
         liked, music = await given(request, Liked), self._hub.service.settings.music
         sitting = self._sitting(request)
         if len(sitting.marks) >= MOST_MARKS:

@@ -45,6 +45,9 @@ def test_the_study_takes_no_mark_of_a_melody_that_cannot_be_heard(gallery):
     gallery.change(sound_mute=True)
     until(lambda: gallery.codes == ["muted"])
     assert gallery.ask("POST", *mark) == (400, b"Nothing is playing, so nothing was marked.")
+    gallery.change(sound_mute=False, music_style="folk")
+    until(lambda: b"plain triangle" in gallery.ask("POST", *mark)[1])
+    assert gallery.ask("POST", "/api/study", {})[0] == 400
 
 
 def test_junk_on_its_osc_port_is_counted(gallery):

@@ -39,7 +39,9 @@ export function floor(live) {
   function offer() {
     $("#decide").hidden = !began && !before;
     $("#keep").hidden = !began;
-    $("#pin").hidden = $("#fitted").hidden = Boolean(began) || !live.parts.triangle?.fitted;
+    // With no camera, the triangle is only an example.
+    const { triangle, room } = live.parts;
+    $("#pin").hidden = $("#fitted").hidden = Boolean(began) || !(triangle?.fitted && room.mount);
     write($("#draft"), began ? "Not in use yet" : "Kept");
   }
 
