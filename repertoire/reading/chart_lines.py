@@ -26,7 +26,7 @@ NO_CHANGE = re.compile(
 MISTYPED = re.compile(r"Hm?\d*|[A-H][#b]?(?:m|maj|min|sus|add|dim)?[\d#/]\S*")
 
 
-def words_of(line: str, number: int, has_bars: bool) -> list[str]:
+def words_of(line: str, number: int, *, has_bars: bool, has_prose: bool) -> list[str]:
     """The chords and repeat signs of one line, after a line break; nothing for a line of prose."""
     if timed := TIMES.match(line):
         line = line[timed.end() :]
@@ -52,9 +52,11 @@ def words_of(line: str, number: int, has_bars: bool) -> list[str]:
         unknown = []
     if unknown:
         in_bars = "|" in line and (chords or (line[0] == "|" and max(map(len, unknown)) < 4))
-        in_column = timed and len(words) == 1 and len(re.findall(r"[\s;,]+", timed[0])) > 1
+        in_column = (
+            timed and len(words) < 3 and not has_bars and len(re.findall(r"[\s;,]+", timed[0])) > 1
+        )
         in_row = chords and all(map(MISTYPED.fullmatch, unknown))
-        if in_bars or in_column or in_row or len(chords) >= 3 * len(unknown):
+        if not has_prose or in_bars or in_column or in_row or len(chords) >= 3 * len(unknown):
             raise Refusal(f"line {number}: {unknown[0][:20]!r} is not a chord, such as Am7 or G/B")
         return []
     return ["\n", *kept] if kept else []

@@ -1,6 +1,5 @@
 """Divides a text into songs, with their headings: Billboard and .lab files, and typed charts."""
 
-import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,6 +7,7 @@ from dataclasses import dataclass, field
 from repertoire.chords.chord import Chord
 from repertoire.errors import Refusal
 from repertoire.reading.chart_lines import check_length, played, words_of
+from repertoire.reading.chart_table import split_table
 from repertoire.reading.keys import parse_key
 from repertoire.reading.symbols import SIGNS
 from repertoire.tune import major_or_minor
@@ -42,13 +42,11 @@ class Draft:
 
 def parse_charts(text: str) -> list[Draft]:
     """Headings with a title among them start a song."""
-    lines = list(_lines(text))
-    has_bars = any("|" in line for _, line in lines)
     drafts: list[Draft] = []
     # An artist who is named above the first title has all the songs that name no other.
     everyone = ""
     total = 0
-    for headings, words in _blocks(lines, has_bars):
+    for headings, words in _blocks(text):
         names = [name for name, _, _ in headings]
         if not drafts and "artist" in names and "title" not in names[: names.index("artist")]:
             everyone = headings[names.index("artist")][1]
@@ -65,44 +63,13 @@ def parse_charts(text: str) -> list[Draft]:
     return drafts
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    """With their numbers. A table with a song or a section in each row is turned into headings."""
-    names: list[str] = []
-    delimiter = title = ""
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        if names:
-            try:
-                cells = dict(
-                    zip(names, next(csv.reader([line], delimiter=delimiter), []), strict=False)
-                )
-            except csv.Error as error:
-                raise Refusal(f"line {number} is not a row of a table: {error}") from None
-            if cells.get("title", title) in (title, ""):
-                cells.pop("title", None)
-            title = cells.get("title", title)
-            for name in "title", "artist", "key":
-                if cells.get(name, "").strip():
-                    yield number, f"{name}: {cells[name]}"
-            yield number, cells.get("chords", "").strip()
-        elif number < 10 and (found := _columns(line)):
-            names, delimiter = found, next(mark for mark in ";\t," if mark in line)
-        else:
-            yield number, line
-
-
-def _columns(line: str) -> list[str]:
-    cells = [cell.strip('" ') for cell in re.split(r"[;\t,]", line.lower())]
-    names = [re.sub(r"^(chord )?progression$|^chord$", "chords", SYNONYMS.get(c, c)) for c in cells]
-    return names if {"title", "chords"} <= set(names) and len(names) > 2 else []
-
-
-def _blocks(
-    lines: list[tuple[int, str]], has_bars: bool
-) -> Iterator[tuple[list[tuple[str, str, int]], list[str]]]:
+def _blocks(text: str) -> Iterator[tuple[list[tuple[str, str, int]], list[str]]]:
     """Each run of headings, as name, value and line, with the chords that follow it."""
     headings: list[tuple[str, str, int]] = []
     words: list[str] = []
-    filled = [(number, line) for number, line in lines if line]
+    above, table = split_table(list(enumerate(text.split("\n"), 1)))
+    filled = [(number, line.strip()) for number, line in above + table if line.strip()]
+    has_bars = "|" in text
     for (number, line), (_, below) in zip(filled, [*filled[1:], (0, "")], strict=False):
         if match := FIELD.fullmatch(line):
             if words:
@@ -112,7 +79,7 @@ def _blocks(
             headings.append((SYNONYMS.get(name, name), match[5].strip('};,"* \t'), number))
         # A lone letter above bars names a section.
         elif not NOT_PLAYED.fullmatch(line) and not (len(line) == 1 and "|" in below):
-            words += words_of(line, number, has_bars)
+            words += words_of(line, number, has_bars=has_bars, has_prose=number <= len(above))
             check_length(len(words))
     yield headings, words
 

@@ -87,6 +87,7 @@ def test_a_degree_is_named_both_ways_and_knows_its_notes():
         ("a.txt", "Key: Eb\nCapo 3\nC Am F G7 C"),
         ("a.txt", "0:00 C\n0:04 Am\n0:08 F\n0:12.5 G7\n0:16 C"),
         ("a.csv", "start,end,chord,sure\n0,1.5,E,1\n1.5,2,C#m,1\n2,3,A,1\n3,4,B7,1\n4,5,E,1"),
+        ("a.tsv", "My song\nwho\tChord\tbar\nme\tC\t1\nme\tAm\t2\nme\tF G7\t3\n\tC\t4"),
         ("a.csv", "Song,Artist,Key,Chords\nOne,Ann,C,C Am\n,,,F G7 C"),
         ("a.cho", "{t:Row}\n{c: A}\n[C] Row\nyour [Am] boat\n[F]down [G7]the [C]stream"),
         ("a.abc", 'X:1\nL:1/4\nK:F\n"F"F2 "Dm"z2|"^soft""Bb"B>"C7"c c2-|"F"c4|'),
@@ -102,6 +103,7 @@ def test_every_form_of_chart_gives_the_same_degrees(read, name, text):
     [
         ("Key: C\n| F |: C |\n| G :| F |", "IV I V I V IV"),
         ("Key: C\n|: C | Am |1. G :|\n2. F | C ||", "I VIm V I VIm IV I"),
+        ("Key: G\nbar,chord\n1,C\n2,F", "IV bVII"),
         ("Key G\n|: C |1 D :|2 G |", "IV V IV I"),
         ("Key: C\n||: C | G :|| x3", "I V I V I V"),
         ("# tonic: C\n0.0\t| F:maj |\n1.0\tA, | C:maj | G:maj | x2, (bass)", "IV I V I V"),
@@ -140,6 +142,7 @@ def test_a_file_may_hold_several_songs(read):
     [
         ("| C |\n| F Hm |", "line 2: 'Hm' is not a chord"),
         ("| C |\n| Hm |", "line 2: 'Hm' is not a chord"),
+        ("bar,chord\n1,C\n2,not sure", "line 3: 'not' is not a chord"),
         ("C Hm G", "line 1: 'Hm' is not a chord"),
         ("0 1 C\n1 2 Q:maj", "line 2: 'Q:maj' is not a chord"),
         ("Key: Q\n| C |", "line 1: the key"),
