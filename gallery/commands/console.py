@@ -14,7 +14,7 @@ def run(args: argparse.Namespace) -> None:
     from gallery.console import pairing
 
     if args.pair:
-        from gallery.system.layout import places
+        from gallery.system.installed import places
 
         pairing.show(*places(args.config, args.state_dir), args.port)
         return

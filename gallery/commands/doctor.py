@@ -10,7 +10,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from gallery.system.doctor import Doctor
-    from gallery.system.layout import places
+    from gallery.system.installed import places
 
     doctor = Doctor(*places(args.config, args.state_dir))
     faults = 0

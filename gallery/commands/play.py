@@ -1,7 +1,6 @@
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from gallery.arguments import CAMERA, add_camera, seconds
+from gallery.arguments import CAMERA, add_camera, output, seconds
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -9,13 +8,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--duration", type=seconds, default=0.0, metavar="S", help="stop after this many seconds")
     add("--port", type=int, metavar="P", help="the console's port")
-    add("--midi-log", type=Path, metavar="F.mid", help="keep the notes that were sent")
+    add("--midi-log", type=output, metavar="F.mid", help="keep the notes that were sent")
 
 
 def run(args: Namespace) -> int:
     from gallery.play import play
+    from gallery.system.installed import refuse_a_second_copy
     from wiring.files import state_folder
 
+    refuse_a_second_copy(args.config, args.state_dir)
     options = {"camera": CAMERA, "console": ("port",)}
     asked = {
         section: {key: value for key in keys if (value := getattr(args, key)) is not None}

@@ -14,12 +14,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from gallery.system.layout import places
+    from gallery.system.installed import places
     from tracker.recording.record import record
+    from tracker.sources import camera_in
     from wiring.settings import layers
 
     config, state = places(args.config, args.state_dir)
-    settings = layers.load(config)
+    # The console's corners belong to the camera's room, and to no other source.
+    settings = layers.load(config, state if camera_in(args.source) else None)
     outcome = record(args.source, args.out, args.duration or math.inf, state, settings)
     if outcome.trouble:
         raise Problem(outcome.sentence(args.out))

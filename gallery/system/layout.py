@@ -6,7 +6,6 @@ from pathlib import Path
 from string import Template
 
 from tracker.sources.usb import MODELS
-from wiring.files import state_folder
 
 HOME = Path("/opt/melody-triangle")
 CURRENT = HOME / "current"
@@ -42,13 +41,6 @@ RTMIDI_BUILD = ("g++", "libasound2-dev", "pkg-config", "python3-dev")
 
 def unit(name: str) -> Path:
     return UNITS / f"melody-triangle-{name}.service"
-
-
-def places(config: Path | None, state: Path | None) -> tuple[Path | None, Path]:
-    """For a command that talks to a running copy: by default, the one that starts at boot."""
-    if not (config or state) and (UNITS / f"{BOOT}.wants" / TARGET).exists():
-        return CONFIG, STATE
-    return config, state_folder(state)
 
 
 def _unit_text(pieces: Collection[str], **values: str) -> str:

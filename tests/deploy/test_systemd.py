@@ -56,6 +56,8 @@ def test_it_starts_at_boot_waits_for_a_camera_and_plays_a_recording(box):
         assert doctor.returncode == 1
         assert "No camera found" in doctor.stdout
         assert "Present for: kinect, openni" in doctor.stdout
+        second = box.run("melody-triangle", "play", "--duration", 1).stderr.splitlines()
+        assert ["already running as a service" in line for line in second] == [True]
         box.at(CONFIG).write_text('[console]\nhost = "0.0.0.0"')
         assert f"no {STATE}/secret.json" in box.run("melody-triangle", "console", "--pair").stderr
         box.at(CONFIG).write_text(REPLAY)
