@@ -1,6 +1,7 @@
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from gallery.arguments import CAMERA, add_camera, output, seconds
+from gallery.arguments import CAMERA, add_camera, seconds
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -8,7 +9,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--duration", type=seconds, default=0.0, metavar="S", help="stop after this many seconds")
     add("--port", type=int, metavar="P", help="the console's port")
-    add("--midi-log", type=output, metavar="F.mid", help="keep the notes that were sent")
+    add("--midi-log", type=Path, metavar="F.mid", help="keep the notes that were sent")
 
 
 def run(args: Namespace) -> int:
