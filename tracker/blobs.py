@@ -1,10 +1,12 @@
 """Splits what is not the room into blobs, one for each body. Knows nothing of earlier frames."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
+from tracker.frames import Lens
 from tracker.geometry import Array, View
 from tracker.shape import Blob, judge
 from tracker.spines import Place, find_spines
@@ -15,7 +17,7 @@ SLICES = round(HIGHEST_M / SLICE_M)
 STEP_M = 0.2
 # How far from a spine a point may be: on the same surface, and on another.
 ARM_M, LOOSE_M = 1.1, 0.45
-SPECK_PX = 4
+SPECK_PX, DENSE_M = 4, 0.022
 # Less surface than this above a head is hair, a hand or noise.
 CROWN_M2 = 0.004
 
@@ -44,22 +46,25 @@ class Found:
         chosen = np.zeros(len(self.blobs), bool)
         chosen[[blob.index for blob in blobs]] = True
         near = np.hypot(self.cloud.across, self.cloud.along) < radius
-        mask = np.zeros(shape, bool)
+        mask = np.zeros(shape, np.uint8)
         mask.put(self.cloud.pixels, chosen[self.cloud.blob] & near)
-        return mask
+        return np.asarray(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _NEIGHBOURS) > 0)
 
 
 NOTHING = Found([], Cloud(*[np.zeros(0, int)] * 6))
 
 
 def find_blobs(view: View, foreground: Array, expected: list[Place]) -> Found:
-    pixels, piece = _pieces(view.depth, foreground)
+    pixels, piece = _pieces(view, foreground)
     points = view.points(pixels)
-    low = np.flatnonzero(points[2] < HIGHEST_M)
-    if len(low) < SPECK_PX:
+    if points.size and points[2].max() >= HIGHEST_M:
+        low = np.flatnonzero(points[2] < HIGHEST_M)
+        pixels, piece, points = pixels[low], piece[low], points.take(low, axis=1)
+    if len(pixels) < SPECK_PX:
         return NOTHING
-    pixels, piece, points = pixels[low], piece[low], points.take(low, axis=1)
-    area = view.depth.take(pixels) ** 2 / (view.lens.fx * view.lens.fy)
+    depth = view.depth.take(pixels)
+    area = depth * depth * (1 / (view.lens.fx * view.lens.fy))
+    area += area * (depth < _dense(view.lens))
     spines = find_spines(points, area, expected)
     if not len(spines):
         return NOTHING
@@ -73,12 +78,24 @@ def find_blobs(view: View, foreground: Array, expected: list[Place]) -> Found:
     return Found(_measure(view, cloud, spines.T), cloud)
 
 
-def _pieces(depth: Array, foreground: Array) -> tuple[Array, Array]:
+def _dense(lens: Lens) -> float:
+    """Nearer than this, pixels lie so close that every other one will do."""
+    return DENSE_M * lens.fx
+
+
+@lru_cache(maxsize=4)
+def _skipped_within(lens: Lens) -> Array:
+    odd = np.indices((lens.height, lens.width)).sum(axis=0) % 2
+    return np.asarray(odd * _dense(lens), np.float32)
+
+
+def _pieces(view: View, foreground: Array) -> tuple[Array, Array]:
     """The pixels of all unbroken surfaces, and the number of each one's surface."""
+    depth = view.depth
     nearest = cv2.erode(depth + ~foreground * np.float32(100), _NEIGHBOURS)
     whole = foreground & (depth < nearest + STEP_M)
     labels = cv2.connectedComponents(whole.view(np.uint8))[1]
-    pixels = np.flatnonzero(whole)
+    pixels = np.flatnonzero(whole & (depth >= _skipped_within(view.lens)))
     piece = labels.take(pixels).astype(np.intp)
     large = (np.bincount(piece) >= SPECK_PX).take(piece)
     return pixels[large], piece[large]

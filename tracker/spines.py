@@ -54,12 +54,13 @@ def find_spines(points: Array, area: Array, expected: list[Place]) -> Array:
     peaks = np.flatnonzero(heap >= np.maximum(cv2.dilate(heap, _AROUND_HEAP), LEAST_HEAP_M2))
     spines: list[Place] = []
     _add(spines, _heads(points, area, crowns, height.take(summits)), HEADS_APART_M)
-    _add(spines, places(peaks)[1].tolist(), HEAP_APART_M)
     left, near = corner.tolist()
     for x, y in expected:
         column, row = math.floor(x / CELL_M) - left, math.floor(y / CELL_M) - near
         if 0 <= column < columns and 0 <= row < rows and heap[row, column] > LEAST_HEAP_M2:
             _add(spines, [(x, y)], HEAP_APART_M)
+    # Last, because two people who touch and show no heads make one heap between them.
+    _add(spines, places(peaks)[1].tolist(), HEAP_APART_M)
     return np.array(spines[:MOST_SPINES], np.float32)
 
 

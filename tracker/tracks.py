@@ -159,7 +159,7 @@ class Track:
     def _measure(self, blob: Blob, dt: float) -> None:
         who, gap = self.who, blob.top - self.who.stature
         sudden = self.headless_s > dt + 0.1 or abs(blob.top - self.top) > 0.1 + dt
-        was_upright = abs(self.top - who.stature) < SAME_HEIGHT_M
+        was_upright = abs(self.top - who.stature) < 2 * SAME_HEIGHT_M
         crouched_there = gap < 0 and math.dist(self.last_seen, self.last_sure) < 0.25
         if abs(gap) < SAME_HEIGHT_M or who.measured_s < 0.5 or crouched_there:
             self.odd_s, self.last_sure = 0.0, self.last_seen
@@ -175,7 +175,9 @@ class Track:
             if who.measured_s < 0.5 or abs(gap) < SAME_HEIGHT_M:
                 who.stature += gap * dt / min(who.measured_s, 2 + dt)
             elif not 0 < self.odd_s < 2 and (gap > 0 or self.motion.speed > WALKING_M_S):
-                who.stature += math.copysign(min(abs(gap), 0.15 * dt), gap)
+                who.stature += math.copysign(
+                    min(abs(gap), dt * (0.15 if who.measured_s < 3 else 0.06)), gap
+                )
         self.crouching = self.top < who.stature * (
             UPRIGHT_ABOVE if self.crouching else CROUCH_BELOW
         )
