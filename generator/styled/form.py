@@ -30,19 +30,25 @@ def aabb(
         a.append(last := last._replace(due=min(last.due, end)))
         beat = last.due
         yield last, "A", False
-    # Voices that began together should not all do this work on the same beat.
-    pause = dice.randrange(len(a))
-    again = _shifted(a, length)
-    yield from ((step, "A", True) for step in again[:pause])
-    b = answer(course, _shifted(a, 2 * length), length, dice)
+    # B is worked out a little at each note, and chosen at another note by each voice, so that
+    # voices which began together never hold up the beat.
+    again, later = _shifted(a, length), _shifted(a, 2 * length)
+    pause = dice.randint(len(a) // 4 + 1, max(len(a) - 1, 1))
+    candidates: list[list[Step]] = []
+    for place, step in enumerate(again[:pause], 1):
+        while len(candidates) < CANDIDATES * place / pause:
+            candidates.append(_walk(course, later, dice))
+        yield step, "A", True
+    b = _answer(course, later, candidates, length)
     yield from ((step, "A", True) for step in again[pause:])
     yield from ((step, "B", False) for step in b)
     yield from ((step, "B", True) for step in _shifted(b, length))
 
 
-def answer(course: Course, a: list[Step], length: float, dice: random.Random) -> list[Step]:
-    """Of some walks on A's rhythm, the one as far from A as the style's B sections usually are."""
-    candidates = [_walk(course, a, dice) for _ in range(CANDIDATES)]
+def _answer(
+    course: Course, a: list[Step], candidates: list[list[Step]], length: float
+) -> list[Step]:
+    """The one that is as far from A as the style's B sections usually are."""
     lines = np.array([[step.symbols[-1] for step in phrase] for phrase in (a, *candidates)])
     costs = PER_ECHO * np.maximum(LEAST_NEW - (lines[1:] != lines[0]).mean(axis=1), 0)
     sections = [section(course, phrase, length) for phrase in (a, *candidates)]
