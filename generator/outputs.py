@@ -43,7 +43,7 @@ class Outputs:
     def faults(self) -> list[Fault]:
         troubles = {
             "no_sound": self.chosen.trouble,
-            "no_clock": self.ports.report.get("clock_trouble"),
+            "no_clock": self.ports.clock_trouble,
         }
         return [Fault(code=code, sentence=why[:600]) for code, why in troubles.items() if why]
 

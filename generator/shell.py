@@ -119,6 +119,6 @@ class Shell:
         faults += self._styles.faults
         if self._log and self._log.trouble:
             faults.append(Fault(code="midi_log", sentence=self._log.trouble))
-        offered = self._outputs.ports.report.get("offered", [])
+        offered = self._outputs.ports.offered
         entries = self._bulletin.entries(now, self._ensemble.melodies(), output, offered)
         self._service.report(entries, faults)

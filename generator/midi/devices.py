@@ -72,6 +72,7 @@ class Port:
         self.name: str | None = None  # while it is open
         self.offered: list[str] = []
         self.trouble: str | None = None
+        self.heard: deque[tuple[float, list[int]]] = deque(maxlen=256)  # by a ClockPort
 
     def look(self) -> bool:
         """Follow ports as they come and go. True when it has just opened one."""
@@ -140,7 +141,9 @@ class ClockPort(Port):
 
     def __init__(self, system: str, wanted: str) -> None:
         super().__init__(system, wanted, virtual=not wanted)
-        self.heard: deque[tuple[float, list[int]]] = deque(maxlen=256)
+
+    def send(self, message: bytes) -> None:
+        """An input has nothing to silence."""
 
     def look(self) -> bool:
         if opened := super().look():

@@ -1,4 +1,4 @@
-"""The process that sends MIDI on time: orders come on standard input, reports go to its output.
+"""The process that holds one MIDI port: orders come on standard input, reports go to its output.
 
 Its one thread sleeps until each deadline, at real-time priority if that is granted. In a process
 of its own it never waits for the generator's interpreter lock, and it ends the notes of a
@@ -36,11 +36,8 @@ def ask_for_real_time() -> None:
 
 
 class Player:
-    def __init__(self, system: str, port: str, virtual: bool, clock_port: str | None) -> None:
-        self._outputs = [Port(system, virtual=True)] if virtual else []
-        if port or not virtual:
-            self._outputs.append(Port(system, port))
-        self._clock = None if clock_port is None else ClockPort(system, clock_port)
+    def __init__(self, port: Port) -> None:
+        self._port = port
         self._schedule = Schedule(ALL_ON)
         self._looked = self._look_at = self._report_at = 0.0
         self._reported: dict[str, Any] = {}
@@ -66,8 +63,7 @@ class Player:
 
     def close(self) -> None:
         self._send([*self._schedule.silence(), *self._schedule.stop_clock()])
-        for port in self._outputs:
-            port.close()
+        self._port.close()
 
     def _obey(self, order: str, *values: Any) -> None:
         match order:
@@ -84,32 +80,25 @@ class Player:
 
     def _send(self, messages: Iterable[bytes]) -> None:
         for message in messages:
-            for port in self._outputs:
-                port.send(message)
+            self._port.send(message)
 
     def _look(self, now: float) -> None:
         signal.alarm(HUNG_S)
-        for port in self._outputs:
-            if now - self._looked > BLIND_S:
-                port.disconnect()
-            if port.look():
-                self._schedule.start_anew()
-                for message in all_sound_off():
-                    port.send(message)
-        if self._clock:
-            self._clock.look()
+        if now - self._looked > BLIND_S:
+            self._port.disconnect()
+        if self._port.look():
+            self._schedule.start_anew()
+            self._send(all_sound_off())
         self._looked = time.monotonic()
-        in_use = self._clock or all(port.name for port in self._outputs)
-        self._look_at = self._looked + (LOOK_S if in_use else SEARCH_S)
+        self._look_at = self._looked + (LOOK_S if self._port.name else SEARCH_S)
 
     def _report(self, now: float) -> None:
-        clock = self._clock
+        port = self._port
         report = {
-            "open": [port.name for port in self._outputs if port.name],
-            "offered": self._outputs[0].offered,
-            "trouble": next((port.trouble for port in self._outputs if port.trouble), None),
-            "clock_trouble": clock.trouble if clock else None,
-            "clock": [clock.heard.popleft() for _ in range(len(clock.heard))] if clock else [],
+            "open": port.name,
+            "offered": port.offered,
+            "trouble": port.trouble,
+            "clock": [port.heard.popleft() for _ in range(len(port.heard))],
         }
         if report != self._reported or now >= self._report_at:
             self._reported, self._report_at = report | {"clock": []}, now + REPORT_S
@@ -117,8 +106,9 @@ class Player:
                 os.write(1, json.dumps(report).encode() + b"\n")
 
 
-def main() -> None:
-    player = Player(*json.loads(sys.argv[1]))
+def main(kind: str, system: str, name: str) -> None:
+    port = ClockPort(system, name) if kind == "clock" else Port(system, name, kind == "virtual")
+    player = Player(port)
     # A signal to a whole service must leave time for the note-offs: the end of input stops this.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.SIG_IGN)
@@ -131,4 +121,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

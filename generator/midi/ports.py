@@ -1,26 +1,24 @@
-"""MIDI ports as an output: keeps the player's process alive and passes it notes."""
+"""MIDI ports as an output: a player's process for each, and the orders that they get.
+
+In JACK 2, a process's second client can stay mute if another program leaves just as it joins.
+So no process has two ports.
+"""
 
 import json
 import logging
-import os
-import subprocess
-import sys
-import time
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import astuple
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from generator.child import Child, Report, ask
 from generator.midi.messages import Switches
 from generator.notes import Note
 from wiring.files import state_folder
 from wiring.settings.music import Sound
 from wiring.settings.watch import Watch
 
-STARTING_S = 15.0  # a machine that is booting can be this slow
 FROZEN_S = 2.0
-RESTART_S = 0.5
 CLOSING_S = 2.0
 STOPPED = "The MIDI system stopped answering. Sound returns by itself when it does."
 
@@ -28,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 class Wanted(NamedTuple):
-    """The settings that the player is started with."""
+    """The settings that the players are started with."""
 
     system: str
     port: str
@@ -45,27 +43,10 @@ def switches(sound: Sound) -> Switches:
     return Switches(sound.send_program, sound.send_pan, sound.send_volume)
 
 
-def _start(module: str, arguments: Sequence[object]) -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", f"generator.midi.{module}", json.dumps(arguments)],
-        bufsize=0,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,  # ALSA and JACK chatter at every try
-        env=os.environ | {"JACK_NO_START_SERVER": "1"},
-        # Linux shares the cores out by session, so without real-time priority it still wakes soon.
-        start_new_session=True,
-    )
-
-
-def survey(sound: Sound, silence: bool = False) -> dict[str, Any]:
+def survey(sound: Sound, silence: bool = False) -> Report:
     """Try the named port: what is `open`, what is `offered`, and the `trouble` if any."""
-    with _start("probe", [sound.midi_system, sound.midi_port, silence]) as probe:
-        try:
-            return dict(json.loads(probe.communicate(timeout=STARTING_S)[0].splitlines()[-1]))
-        except (subprocess.TimeoutExpired, IndexError, ValueError):
-            probe.kill()
-            return {"open": [], "offered": [], "trouble": STOPPED}
+    line = ["generator.midi.probe", json.dumps([sound.midi_system, sound.midi_port, silence])]
+    return dict(ask(line, {"open": [], "offered": [], "trouble": STOPPED}))
 
 
 def silence_port(config: Path | None, state: Path | None) -> None:
@@ -75,29 +56,48 @@ def silence_port(config: Path | None, state: Path | None) -> None:
         log.warning("%s", trouble)
 
 
+def _player(kind: str, system: str, name: str = "") -> Child:
+    return Child(["generator.midi.player", kind, system, name], FROZEN_S, STOPPED)
+
+
+def _line(*order: object) -> bytes:
+    return json.dumps(order).encode() + b"\n"
+
+
 class Ports:
     """With no port wanted, it only keeps the list of those on offer."""
 
     def __init__(self, sound: Sound) -> None:
-        self.wanted, self._switches = wanted(sound), switches(sound)
-        self.report: dict[str, Any] = {}
-        self._player: subprocess.Popen[bytes] | None = None
+        system, port, virtual, clock_port = self.wanted = wanted(sound)
+        self._players = [_player("virtual", system)] if virtual else []
+        if port or not virtual:
+            self._players.append(_player("named", system, port))
+        self._listener = None if clock_port is None else _player("clock", system, clock_port)
         self._clock: list[tuple[float, list[int]]] = []
-        self._unread = b""
-        self._deadline = 0.0  # for the player's next report, or with none for its restart
-        self._tend()
+        self.switch(switches(sound))
 
     @property
     def name(self) -> str:
-        names = self.report.get("open") or [self.wanted.port or "Melody Triangle"]
-        return "the MIDI port " + " and ".join(names)
+        names = [name for player in self._players if (name := player.report.get("open"))]
+        return "the MIDI port " + (" and ".join(names) or self.wanted.port or "Melody Triangle")
+
+    @property
+    def offered(self) -> list[str]:
+        return list(self._players[0].report.get("offered", []))
 
     @property
     def trouble(self) -> str | None:
-        return self.report.get("trouble")
+        return next(filter(None, (player.report.get("trouble") for player in self._players)), None)
+
+    @property
+    def clock_trouble(self) -> str | None:
+        return self._listener.report.get("trouble") if self._listener else None
 
     def play(self, notes: Sequence[Note]) -> None:
-        self._tend()
+        for player in self._players:
+            player.tend()
+        for report in self._listener.tend() if self._listener else ():
+            self._clock += report.get("clock", [])
         for note in notes:
             self._order("note", *astuple(note))
 
@@ -109,9 +109,11 @@ class Ports:
         self._order("stop clock")
 
     def switch(self, new: Switches) -> None:
-        if new != self._switches:
-            self._switches = new
-            self._order("switches", *new)
+        line = _line("switches", *new)
+        for player in self._players:
+            if player.greeting != line:
+                player.greeting = line
+                player.send(line)
 
     def heard_clock(self) -> list[tuple[float, list[int]]]:
         """The clock messages that have come in since the last call, with their times."""
@@ -122,49 +124,10 @@ class Ports:
         self._order("silence")
 
     def close(self) -> None:
-        self._end(CLOSING_S)
+        for child in filter(None, [*self._players, self._listener]):
+            child.close(CLOSING_S)
 
     def _order(self, *order: object) -> None:
-        if self._player and self._player.stdin:
-            # A line this short goes whole or not at all, and with a full pipe it would be late.
-            with suppress(BrokenPipeError):
-                self._player.stdin.write(json.dumps(order).encode() + b"\n")
-
-    def _tend(self) -> None:
-        now = time.monotonic()
-        if self._player and self._player.stdout:
-            if more := self._player.stdout.read(2**16):
-                self._deadline = now + FROZEN_S
-                self._take(more)
-            elif more == b"" or now > self._deadline:
-                self._end(0)
-                self.report, self._deadline = {"trouble": STOPPED}, now + RESTART_S
-        elif now > self._deadline:
-            self._deadline = now + RESTART_S
-            try:
-                self._player = _start("player", self.wanted)
-            except OSError as error:
-                self.report = {
-                    "trouble": f"MIDI cannot start: {error.strerror}. Restart the computer."
-                }
-                return
-            for pipe in filter(None, (self._player.stdin, self._player.stdout)):
-                os.set_blocking(pipe.fileno(), False)
-            self._deadline, self._unread = now + STARTING_S, b""
-            self._order("switches", *self._switches)
-
-    def _take(self, more: bytes) -> None:
-        *lines, self._unread = (self._unread + more).split(b"\n")
-        for line in lines:
-            with suppress(ValueError):  # a library may print here too
-                self.report = json.loads(line)
-                self._clock += self.report["clock"]
-
-    def _end(self, patience: float) -> None:
-        if self._player and self._player.stdin:
-            with self._player as player:
-                self._player.stdin.close()
-                with suppress(subprocess.TimeoutExpired):
-                    player.wait(patience)
-                player.kill()
-        self._player = None
+        line = _line(*order)
+        for player in self._players:
+            player.send(line)

@@ -6,7 +6,6 @@ The speaker then starts another.
 
 import json
 import os
-import signal
 import sys
 import threading
 import time
@@ -98,11 +97,10 @@ def _why_not(wanted: str) -> str:
 
 
 def _report(card: str | None, trouble: str | None) -> None:
-    print(json.dumps(link.Report(card=card, trouble=trouble)), flush=True)
+    print(json.dumps({"card": card, "trouble": trouble}), flush=True)
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which fades us out
     sys.setswitchinterval(0.0005)
     player = Player()
     threading.Thread(target=player.listen, daemon=True).start()

@@ -165,6 +165,17 @@ def test_a_daw_gets_a_virtual_port_with_fixed_channels_and_nothing_but_notes(jac
         assert {(m.type, m.channel) for m in heard()} == {("note_on", 6), ("note_off", 6)}
 
 
+def test_a_virtual_port_a_named_one_and_a_clock_each_have_a_process(jack, tmp_path):
+    three = TO_MONITOR + 'virtual_port = true\nclock = "follow"\n'
+    with jack.monitor() as named, Rig(tmp_path, three, jack.env) as rig:
+        rig.voices = [voice(faster=4)]
+        rig.start().until(lambda: struck(named()))
+        with jack.monitor("daw") as virtual:
+            jack.connect(jack.port("Melody Triangle", ":Melody Triangle"), "daw:input")
+            rig.until(lambda: struck(virtual()))
+        assert len(psutil.Process(rig.process.pid).children()) == 3
+
+
 def test_one_generator_follows_the_clock_that_another_sends(jack, tmp_path):
     sends = jack.settings("") + 'virtual_port = true\nclock = "send"\n[music]\ntempo = 200'
     follows = jack.settings("monitor") + 'clock = "follow"\n[music]\ntempo = 60'

@@ -13,7 +13,7 @@ import pytest
 from generator.synth.speaker import Speaker, sound_cards
 from tests import needs
 from tests.generator.synth.listening import note, strongest
-from tests.jack import server_name
+from tests.jack import Jack
 from tests.waiting import until
 from wiring.instruments import INSTRUMENTS
 
@@ -25,11 +25,13 @@ def alsa_settings(tmp_path, monkeypatch):
     """Hides the machine's own sound systems."""
     path = tmp_path / "asound.conf"
     path.touch()
+    jack = Jack()  # holds a server name for the length of the test
     monkeypatch.setenv("ALSA_CONFIG_PATH", str(path))
     monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path}/none")
-    monkeypatch.setenv("JACK_DEFAULT_SERVER", server_name())
+    monkeypatch.setenv("JACK_DEFAULT_SERVER", jack.name)
     monkeypatch.setenv("JACK_NO_AUDIO_RESERVATION", "1")
-    return path
+    yield path
+    del jack
 
 
 @pytest.fixture
@@ -67,6 +69,10 @@ def players(parent):
     return [child for child, line in lines.items() if "generator.synth.player" in line]
 
 
+def wait(speaker, condition):
+    until(lambda: speaker.play([]) or condition())
+
+
 def play_until(speaker, condition):
     def turn():
         speaker.play([note(69, INSTRUMENTS.index("flute"), time.monotonic() + 0.06, 0.1)])
@@ -77,7 +83,7 @@ def play_until(speaker, condition):
 
 
 def assert_heard_on_jack(speaker, path):
-    until(lambda: "JACK" in speaker.name)
+    wait(speaker, lambda: "JACK" in speaker.name)
     assert speaker.trouble is None
     ports = ["melody-triangle:playback0", "melody-triangle:playback1"]
     line = [needs.program("jack_rec"), "-f", path, "-d", "1", *ports]
@@ -90,19 +96,19 @@ def assert_heard_on_jack(speaker, path):
 
 def test_sound_comes_back_after_every_kind_of_fault(start_jack, open_speaker, tmp_path, capfd):
     speaker = open_speaker()
-    until(lambda: "No sound card found" in (speaker.trouble or ""))
+    wait(speaker, lambda: "No sound card found" in (speaker.trouble or ""))
     speaker.play([note()] * 5000)
     server = start_jack()
     assert_heard_on_jack(speaker, tmp_path / "absent.wav")
 
     server.kill()
     server.wait()
-    until(lambda: speaker.trouble)
+    wait(speaker, lambda: speaker.trouble)
     server = start_jack()
     assert_heard_on_jack(speaker, tmp_path / "restarted.wav")
 
     server.send_signal(signal.SIGSTOP)
-    until(lambda: "stopped answering" in (speaker.trouble or ""))
+    wait(speaker, lambda: "stopped answering" in (speaker.trouble or ""))
     server.send_signal(signal.SIGCONT)
     assert_heard_on_jack(speaker, tmp_path / "stalled.wav")
     assert capfd.readouterr() == ("", "")
@@ -125,21 +131,21 @@ def test_a_card_is_chosen_by_name_and_a_frozen_player_is_replaced(
     assert sound_cards() == ["Gallery Tape (ALSA)"]
 
     wrong = open_speaker("USB")
-    until(lambda: wrong.trouble)
+    wait(wrong, lambda: wrong.trouble)
     assert '"USB"' in wrong.trouble
     assert "Gallery Tape" in wrong.trouble
     wrong.close()
 
     began = time.monotonic()
     speaker = open_speaker("gallery t")
-    until(lambda: "Gallery Tape" in speaker.name)
+    wait(speaker, lambda: "Gallery Tape" in speaker.name)
     play_until(speaker, lambda: np.fromfile(tape, np.float32).any())
     assert tape.stat().st_size / 8 / 48_000 < time.monotonic() - began + 0.5
 
     players(psutil.Process())[0].suspend()
     speaker.play([note()] * 5000)  # more than the pipe holds
-    until(lambda: speaker.trouble)
-    until(lambda: "Gallery Tape" in speaker.name)
+    wait(speaker, lambda: speaker.trouble)
+    wait(speaker, lambda: "Gallery Tape" in speaker.name)
     play_until(speaker, lambda: np.fromfile(tape, np.float32).any())
     assert capfd.readouterr() == ("", "")
 
