@@ -13,6 +13,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from gallery.replay import recorded_settings
 from gallery.supervisor import PROGRAM, Child, stop
 from generator.styled.cadence import LONGEST_S
 from generator.styled.shelf import Shelf
@@ -122,6 +123,10 @@ def play(
     """`asked` holds the settings given on the command line. A `duration` of 0 has no end."""
     pulse = Pulse()
     settings = layers.load(config, state, asked)
+    recorded = recorded_settings(
+        settings.camera.source, settings.camera.start, Shelf(config, state)
+    )
+    settings = layers.load(config, state, asked, recorded)
     if not supervised():  # a service plays on, and has a fault
         _check_style(settings.music.style, config, state)
     common = ["--state-dir", str(state), *(["--config", str(config)] if config else [])]
@@ -129,7 +134,10 @@ def play(
     with claim(state, "play"), tempfile.TemporaryDirectory() as sockets:
         for role in HEARS:
             claim(state, role).close()
-        environment = {layers.FROM_PLAY: json.dumps(_for_children(settings, asked))}
+        environment = {
+            layers.FROM_PLAY: json.dumps(_for_children(settings, asked)),
+            layers.RECORDED: json.dumps(recorded),
+        }
         children = [
             Child([role, *common, *own.get(role, [])], environment, Path(sockets)) for role in HEARS
         ]

@@ -20,7 +20,7 @@ PROGRESS_S = 10.0
 log = logging.getLogger(__name__)
 
 
-def _line(seen: Seen, reading: Reading, explain: bool) -> str:
+def _line(seen: Seen, reading: Reading, explain: bool, settings: object) -> str:
     sight = seen.sight
     always = {
         "frame": seen.number,
@@ -31,6 +31,7 @@ def _line(seen: Seen, reading: Reading, explain: bool) -> str:
     }
     sometimes = {
         "version": VERSION if seen.number == 0 else None,
+        "settings": settings if seen.number == 0 else None,
         "skipped": reading.cause if isinstance(reading, BadFrame) else None,
         "faults": [fault.code for fault in sight.faults],
         "explanations": sight.explanations if explain else None,
@@ -49,7 +50,7 @@ def write_tracks(
         followed = opened.enter_context(closing(follow(source, tracker, duration)))
         try:
             for seen, reading in followed:
-                out.write(_line(seen, reading, explain))
+                out.write(_line(seen, reading, explain, source.settings))
                 if video and not isinstance(reading, BadFrame):
                     video.add(seen, reading)
                 for reason in seen.sight.explanations if explain else ():

@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from gallery.arguments import check_outputs
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -23,4 +25,5 @@ def run(args: argparse.Namespace) -> None:
     from generator.shell import Shell
     from wiring.service import Service
 
+    check_outputs(args.midi_log)
     Shell(Service("generator", args.config, args.state_dir), args.midi_log).run()

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from gallery.arguments import CAMERA, add_camera, seconds
+from gallery.arguments import CAMERA, add_camera, check_outputs, seconds
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,6 +18,7 @@ def run(args: Namespace) -> int:
     from wiring.files import state_folder
 
     refuse_a_second_copy(args.config, args.state_dir)
+    check_outputs(args.midi_log)
     options = {"camera": CAMERA, "console": ("port",)}
     asked = {
         section: {key: value for key in keys if (value := getattr(args, key)) is not None}

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from gallery.arguments import SOURCE, seconds
-from wiring.files import check_writable
+from gallery.arguments import SOURCE, check_outputs, seconds
+from tracker.sources import camera_in
 from wiring.problem import Problem
 
 log = logging.getLogger(__name__)
@@ -22,21 +22,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _check(args: Namespace) -> None:
-    from tracker.sources import camera_in
-
-    outputs = [path for path in (args.midi, args.wav) if path]
-    if not outputs:
+    if not (args.midi or args.wav):
         raise Problem("Say what to write: --midi F.mid, --wav F.wav, or both.")
-    if len({path.resolve() for path in [Path(args.source), *outputs]}) <= len(outputs):
-        raise Problem("The source, --midi and --wav must be different files.")
     if camera_in(args.source) and not args.duration:
         raise Problem("A camera never ends, so give --duration.")
-    for path in outputs:
-        check_writable(path)
+    check_outputs(args.midi, args.wav)
 
 
 def run(args: Namespace) -> None:
     from gallery.render import music
+    from gallery.replay import recorded_settings
     from generator.midi.file import write_midi
     from generator.midi.ports import switches
     from generator.styled.shelf import Shelf
@@ -47,12 +42,12 @@ def run(args: Namespace) -> None:
     from wiring.settings import layers
 
     asked = {"music": {} if args.seed is None else {"seed": args.seed}}
-    settings = layers.load(args.config, None, asked)
     shelf = Shelf(args.config, state_folder(args.state_dir))
+    _check(args)
+    settings = layers.load(args.config, None, asked, recorded_settings(args.source, 0, shelf))
     name = settings.music.style if args.style is None else args.style
     # A file on the command line is looked for here, and not beside the settings.
     style = shelf.load(name, Path() if args.style else None)
-    _check(args)
     times = []
 
     def timed() -> Iterator[tuple[float, Sight]]:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
-from gallery.arguments import SOURCE, seconds
+from gallery.arguments import SOURCE, check_outputs, seconds
 from wiring.files import drafted
 from wiring.problem import Problem
 
@@ -21,10 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def _check(args: Namespace) -> None:
     if args.video and args.video.suffix.casefold() != ".mp4":
         raise Problem(f"The video is MPEG-4, so {args.video} must end in .mp4.")
-    source = Path(args.source).expanduser()
-    taken = [source, source / "depth.txt", source / "camera.json", args.video]
-    if args.out and args.out.resolve() in [path.resolve() for path in taken if path]:
-        raise Problem(f"The track file would replace {args.out}. Choose another name.")
+    check_outputs(None if str(args.out) == "-" else args.out, args.video)
 
 
 def run(args: Namespace) -> None:

@@ -94,13 +94,17 @@ def test_ctrl_c_leaves_no_note_and_no_process_and_a_second_copy_does_no_harm(tmp
 
 @pytest.mark.parametrize(
     ("arguments", "said"),
-    [(["nowhere"], "no recording at nowhere"), (["none", "--speed", 0], "camera.speed is 0")],
+    [
+        (["nowhere"], "no recording at nowhere"),
+        (["none", "--speed", 0], "camera.speed is 0"),
+        (["simulator:empty", "--start", 100], "no frame from 100 seconds on"),
+        (["none", "--midi-log", "nowhere/a.mid"], "Cannot write nowhere/a.mid"),
+    ],
 )
-def test_a_mistake_stops_it_with_the_cause(tmp_path, arguments, said):
+def test_a_mistake_stops_it_before_anything_starts(tmp_path, arguments, said):
     done = command("play", *arguments, "--state-dir", tmp_path, "--port", free_port())
-    assert done.returncode == 1
-    assert said in done.stderr
-    assert "Traceback" not in done.stderr
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, done.stdout, said in line) == (1, "", True)
 
 
 def test_under_systemd_it_never_falls_back_to_the_simulator(tmp_path):

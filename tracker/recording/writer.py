@@ -27,7 +27,7 @@ FULL = "the disk is nearly full"
 
 def shareable(settings: Settings) -> dict[str, Any]:
     """Recordings get passed around, so addresses and the webhook stay out."""
-    return settings.model_dump(mode="json", include={"camera", "floor", "music"})
+    return settings.model_dump(mode="json", include={"camera", "floor", "music", "style"})
 
 
 def _has_room(file: BinaryIO) -> bool:

@@ -139,10 +139,7 @@ class Replay(Feed):
                     self._offer(replace(frame, t=t))
                     self._taken.wait()
                 if shift is None:
-                    raise Problem(
-                        f"{self.camera.source} has no frame from {self.camera.start:g} seconds on. "
-                        "Give an earlier start."
-                    )
+                    raise Problem(f"{self.camera.source} has no frame that can be read.")
                 if not (self.camera.loop or source.repeats):
                     self._ended = True
                     return
@@ -153,4 +150,8 @@ def open_feed(camera: Camera) -> Feed:
         return Feed(camera)
     if not camera.source or camera_in(camera.source):
         return LiveFeed(camera)
-    return Replay(camera, open_source(camera.source))
+    with contextlib.ExitStack() as opened:
+        source = opened.enter_context(open_source(camera.source))
+        source.check_start(camera.start)
+        opened.pop_all()
+    return Replay(camera, source)

@@ -10,7 +10,7 @@ from tracker.sources.source import Source
 from tracker.sources.usb import plugged_in
 from wiring.problem import Problem
 
-__all__ = ["CAMERAS", "Source", "camera_in", "open_source", "plugged_in"]
+__all__ = ["CAMERAS", "Source", "camera_in", "is_recording", "open_source", "plugged_in"]
 
 # Each is a module here with `frames(device)`, which only ever runs in a child process.
 CAMERAS = ("kinect", "openni", "realsense")
@@ -23,6 +23,21 @@ def camera_in(name: str) -> str | None:
     return kind if kind in CAMERAS else None
 
 
+def _start_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(len(MCAP))
+
+
+def is_recording(path: Path) -> bool:
+    """Or a file without which a recording's folder is useless."""
+    try:
+        return path.is_file() and (
+            path.name in ("depth.txt", "camera.json") or _start_of(path).startswith((ONI, MCAP))
+        )
+    except OSError:
+        return False
+
+
 def _open_path(path: Path) -> Source:
     if path.is_dir() or (path.name == "depth.txt" and path.exists()):
         from tracker.sources.folder import Folder
@@ -30,8 +45,7 @@ def _open_path(path: Path) -> Source:
         return Folder(path if path.is_dir() else path.parent)
     if not path.is_file():
         raise Problem(f"There is no recording at {path}. A source is {NAMES}.")
-    with path.open("rb") as file:
-        start = file.read(len(MCAP))
+    start = _start_of(path)
     if start.startswith(ONI):
         from tracker.sources.native import OniFile
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
+from wiring.problem import Problem
+
 if TYPE_CHECKING:
     from tracker.frames import Frame
 
@@ -56,6 +58,12 @@ class Source:
 
     def frames(self, start: float = 0.0) -> Iterator["Frame"]:
         return (reading for reading in self.readings(start) if not isinstance(reading, BadFrame))
+
+    def check_start(self, start: float) -> None:
+        if start and not next(self.read(start), None):
+            raise Problem(
+                f"The source has no frame from {start:g} seconds on. Give an earlier start."
+            )
 
     def __iter__(self) -> Iterator["Frame"]:
         return self.frames()

@@ -20,6 +20,8 @@ LARGEST_KB = 1000
 CHANGES = "changes.json"
 # How `play` hands its children its command line and the ports that it picked.
 FROM_PLAY = "MELODY_TRIANGLE_PLAY"
+# And the settings stored in the recording that it replays, which all others override.
+RECORDED = "MELODY_TRIANGLE_RECORDED"
 PATHS = (("camera", "source"), ("console", "wording"))
 
 
@@ -83,11 +85,18 @@ def store(path: Path, layer: Layer) -> None:
     replace(path, json.dumps({"version": VERSION} | layer, indent=1, default=str).encode(), 0o600)
 
 
-def from_play() -> Layer:
-    return dict(json.loads(os.environ.get(FROM_PLAY, "{}")))
+def stack(curators: Layer, consoles: Layer) -> Layer:
+    """The two files' layers, between those that `play` hands down."""
+    below, above = (json.loads(os.environ.get(name, "{}")) for name in (RECORDED, FROM_PLAY))
+    return merge(below, curators, consoles, above)
 
 
-def load(config: Path | None, state: Path | None = None, asked: Layer | None = None) -> Settings:
+def load(
+    config: Path | None,
+    state: Path | None = None,
+    asked: Layer | None = None,
+    recorded: Layer | None = None,
+) -> Settings:
     """`asked` is the command line's layer. Without `state`, the console's changes are left out."""
     changes = read_stored(state / CHANGES) if state else {}
-    return check(merge(read_config(config), changes, from_play(), asked or {}))
+    return check(merge(recorded or {}, stack(read_config(config), changes), asked or {}))

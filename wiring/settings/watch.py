@@ -57,9 +57,7 @@ class Watch:
                 read()
             except Problem as problem:
                 self.problem = str(problem)
-        self.settings = layers.check(
-            layers.merge(self._curators, self._consoles, layers.from_play())
-        )
+        self.settings = layers.check(layers.stack(self._curators, self._consoles))
 
     def _read_changes(self) -> None:
         self._consoles = layers.read_stored(self._changes)
