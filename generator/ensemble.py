@@ -12,6 +12,7 @@ from collections.abc import Iterable, Sequence
 from generator import cues
 from generator.channels import DRUMS, Channels
 from generator.grid import Grid
+from generator.mapping import seed_apart
 from generator.notes import ROOM, Note
 from generator.part import Part, Stroke, audible
 from generator.scales import is_drums
@@ -34,6 +35,7 @@ class Ensemble:
         self.grid = Grid(settings.music.tempo)
         self.reached = 0.0  # every note before this time has been made
         self._parts: dict[int, Part] = {}
+        self._seeds: dict[tuple[int, int], int] = {}  # by id and the seed that it came with
         self._channels = Channels()
         self._crowd = 1
         self._notes: list[Note] = []
@@ -64,7 +66,7 @@ class Ensemble:
     def hear(self, voices: Sequence[Voice], now: float) -> None:
         """Take all the voices there are. Any other falls silent."""
         now = self._play(now)
-        present = {voice.id: voice for voice in voices}
+        present = self._set_apart(voices)
         if self._parts and not present:
             self._quiet_since = now
             self._close(now)
@@ -118,6 +120,20 @@ class Ensemble:
     @property
     def _for_cues(self) -> Music:
         return self._manner.for_cues if self._manner else self._settings.music
+
+    def _set_apart(self, voices: Sequence[Voice]) -> dict[int, Voice]:
+        """By id. A visitor keeps the seed picked on arrival; a token's melody is its own choice."""
+        present = {voice.id: voice for voice in voices}
+        seeds, self._seeds = self._seeds, {}
+        for voice in sorted(voices, key=lambda voice: (voice.id, voice.seed) not in seeds):
+            if voice.kind == "visitor":
+                if (key := (voice.id, voice.seed)) not in seeds:
+                    settled = (present[id] for id, _ in self._seeds)
+                    seeds[key] = seed_apart(self._settings.music, voice, settled)
+                self._seeds[key] = seeds[key]
+                if seeds[key] != voice.seed:
+                    present[voice.id] = voice.model_copy(update={"seed": seeds[key]})
+        return present
 
     def _agree(self, now: float, anew: bool) -> None:
         """Settle what the voices share. A piece that begins `anew` counts from the next bar."""

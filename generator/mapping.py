@@ -7,6 +7,8 @@ walks hears the same tune loosen or tighten.
 import itertools
 import math
 import random
+from collections import Counter
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 import numpy as np
@@ -14,6 +16,7 @@ from numpy.typing import NDArray
 
 from generator.chains import chain_at
 from generator.scales import is_drums, pitches
+from wiring.messages import Voice
 from wiring.settings.music import Music
 
 # Entropy rate and redundancy, as shares, where a tune is clear enough for its shape to be heard.
@@ -21,20 +24,38 @@ TUNEFUL = ((0.0, 1.0), (0.0, 0.67), (0.15, 0.75), (0.3, 0.55))
 EASY_DEGREES = 2  # a wider move is a leap
 # The mean square of the degrees beyond that. Any smoother, and all voices would have the same arch.
 SMOOTH_ENOUGH = 0.75
+SEEDS_TRIED = 12
 
 
 def mapping(music: Music, seed: int, octave: int) -> list[int | None]:
     """By symbol; None is the rest. That is never symbol 0, which the repetition corner plays."""
-    count = music.symbols - music.rest
-    dice = random.Random(f"pitches {seed}")
-    notes = pitches(music, count, octave, shift=dice.randint(-1, 1))
-    # Drums have no up and down.
-    order = (
-        dice.sample(range(count), count)
-        if is_drums(music)
-        else _contour(seed, count, music.symbols)
-    )
+    notes, order = _dealt(music, seed, octave)
+    if not is_drums(music):  # which have no up and down
+        order = _smoothed(order, music.symbols)
     return [*(notes[degree] for degree in order), *[None] * music.rest]
+
+
+def seed_apart(music: Music, voice: Voice, others: Iterable[Voice]) -> int:
+    """The voice's seed, or one just after it, so that it does not double another's first symbol.
+
+    People come in by the same door, and in unison nobody can tell which sound is theirs.
+    """
+
+    def home(seed: int, octave: int) -> int:
+        notes, order = _dealt(music, seed, octave)
+        return notes[order[0]]
+
+    taken = Counter(home(other.seed, other.octave) for other in others)
+    seeds = ((voice.seed + step) % 2**31 for step in range(SEEDS_TRIED))
+    return min(seeds, key=lambda seed: taken[home(seed, voice.octave)])
+
+
+@lru_cache(maxsize=256)
+def _dealt(music: Music, seed: int, octave: int) -> tuple[list[int], tuple[int, ...]]:
+    """A voice's notes, and a seeded shuffle of their degrees."""
+    count = music.symbols - music.rest
+    notes = pitches(music, count, octave, shift=random.Random(f"pitches {seed}").randint(-1, 1))
+    return notes, tuple(random.Random(f"contour {seed}").sample(range(count), count))
 
 
 @cache
@@ -60,9 +81,9 @@ def _traffic(symbols: int) -> NDArray[np.float64]:
 
 
 @lru_cache(maxsize=256)
-def _contour(seed: int, count: int, symbols: int) -> list[int]:
-    """A seeded shuffle of the degrees, with pairs swapped until its leaps are few."""
-    order = np.array(random.Random(f"contour {seed}").sample(range(count), count))
+def _smoothed(shuffle: tuple[int, ...], symbols: int) -> tuple[int, ...]:
+    """With pairs swapped until its leaps are few."""
+    order, count = np.array(shuffle), len(shuffle)
     traffic = _traffic(symbols)[:count, :count]
     # Symbol 0 stays where chance put it, so voices at the repetition corner make a chord.
     swaps = swappings(count, range(1, count))
@@ -74,4 +95,4 @@ def _contour(seed: int, count: int, symbols: int) -> list[int]:
         if costs[0] <= SMOOTH_ENOUGH or not costs.argmin():
             break
         order = tried[costs.argmin()]
-    return [int(degree) for degree in order]
+    return tuple(order.tolist())

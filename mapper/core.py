@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from mapper.floor import Layout, lay_out
 from mapper.geometry import reachable
-from mapper.parts import Key, Part, Presence, rarest
+from mapper.parts import GLIDE_M, Key, Part, Presence, rarest
 from mapper.turns import Turns
 from wiring.instruments import INSTRUMENTS
 from wiring.messages import MAX_TOKENS, MAX_VISITORS, MAX_VOICES, Area, Mount, Token, Visitor, Voice
@@ -33,9 +33,12 @@ class Mapper:
         room = (mount.calibration, tuple(areas)) if mount else self._room
         set_anew = settings.floor != self._settings.floor
         if set_anew or room != self._room:
-            self.layout = lay_out(settings.floor, *room)
-        for part in self._parts.values() if set_anew else ():
-            part.place = None
+            before, self.layout = self.layout, lay_out(settings.floor, *room)
+            for part in self._parts.values():
+                if set_anew:
+                    part.place, part.glide_m = None, 0.0
+                elif self.layout.corners != before.corners:
+                    part.glide_m = GLIDE_M
         self._settings, self._room = settings, room
 
     def step(self, presences: Iterable[Presence], now: float) -> list[Voice]:

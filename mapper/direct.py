@@ -23,6 +23,13 @@ MESSAGES = {
     "/voice/channel": ("channel",),
     REMOVE: (),
 }
+SHARES, SLACK = {"entropy", "redundancy", "volume"}, 0.01
+
+
+def _instrument(name: str) -> int:
+    if name.casefold() not in INSTRUMENTS:
+        raise ValueError(f"the instrument {name[:40]!r} is none of {', '.join(INSTRUMENTS)}")
+    return INSTRUMENTS.index(name.casefold())
 
 
 class Direct:
@@ -41,8 +48,12 @@ class Direct:
         if len(values) != len(names):
             raise ValueError(f"{address} takes {', '.join(names)}")
         given: dict[str, Any] = dict(zip(names, values, strict=True))
-        if given.get("instrument") in INSTRUMENTS:
-            given["instrument"] = INSTRUMENTS.index(given["instrument"])
+        if isinstance(given.get("instrument"), str):
+            given["instrument"] = _instrument(given["instrument"])
+        # A slider or a sine overshoots by a hair, and that move must not be lost.
+        for name in SHARES & given.keys():
+            if isinstance(given[name], float) and -SLACK < given[name] < 1 + SLACK:
+                given[name] = min(max(given[name], 0.0), 1.0)
         blank = Token(id=given["id"], entropy=0, redundancy=0)
         _, placed, token = self._tokens.get(blank.id, (now, False, blank))
         if address == REMOVE:

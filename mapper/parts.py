@@ -20,6 +20,10 @@ STRIDE_M = 0.18
 # For this long after a stride the melody follows closely, to come to rest where the visitor does.
 SETTLE_S = 0.6
 STEP_M = 0.04
+# Someone who has stood a while seems to slide aside when another passes in front of them.
+RESTED_S, SETTING_OFF_M = 1.5, 0.27
+# After a refit, a melody reaches its place in the new triangle over this much walking.
+GLIDE_M = 1.0
 STANDING, WALKING, CROUCHING = 0.75, 0.9, 0.45  # volumes
 TOKEN_PANS = (0.0, -0.4, 0.4, -0.2, 0.2, -0.6, 0.6)
 
@@ -57,7 +61,9 @@ class Part:
     stride: Point = (math.inf, math.inf)
     moved: float = -math.inf
     # Entropy, redundancy and pan. Kept while the visitor stands, even if the triangle is refitted.
-    place: tuple[float, float, float] | None = None
+    place: tuple[float, ...] | None = None
+    walked_m: float = 0.0  # since `place` was worked out
+    glide_m: float = 0.0  # still to walk
     tempo: Tempo = field(default_factory=Tempo)
     off_beat: bool = False
     cue: Gesture | None = None
@@ -72,10 +78,12 @@ class Part:
         at = what.x, what.y
         if now - self.moved >= SETTLE_S:
             self.stride = self.spot
-        if math.dist(self.stride, at) > STRIDE_M:
+        if math.dist(self.stride, at) > (
+            SETTING_OFF_M if now - self.moved > RESTED_S else STRIDE_M
+        ):
             self.stride, self.moved = at, now
         if now - self.moved < SETTLE_S and math.dist(self.spot, at) > STEP_M:
-            self.spot, self.place = at, None
+            self.walked_m, self.spot = math.dist(self.spot, at), at
         # Gestures from before the mapper first saw this visitor are history.
         if before.key == presence.key and isinstance(before.what, Visitor):
             new = what.gesture_count - before.what.gesture_count
@@ -133,9 +141,17 @@ class Part:
             "channel": token.channel,
         }
 
+    def _placed(self, layout: Layout) -> tuple[float, ...]:
+        if self.walked_m or not self.place:
+            new: tuple[float, ...] = (*layout.point(self.spot), layout.pan(self.spot))
+            if self.place and self.walked_m < self.glide_m:
+                share = self.walked_m / self.glide_m
+                new = tuple(a + share * (b - a) for a, b in zip(self.place, new, strict=True))
+            self.place, self.glide_m, self.walked_m = new, max(self.glide_m - self.walked_m, 0), 0
+        return self.place
+
     def _visitor(self, visitor: Visitor, layout: Layout, now: float) -> dict[str, Any]:
-        self.place = self.place or (*layout.point(self.spot), layout.pan(self.spot))
-        entropy, redundancy, pan = self.place
+        entropy, redundancy, pan = self._placed(layout)
         volume = WALKING if now - self.moved < SETTLE_S else STANDING
         return {
             "entropy": entropy,

@@ -1,7 +1,6 @@
 """The mapper as a process: sockets and a clock around its core."""
 
 import logging
-import math
 import socket
 from collections.abc import Iterator
 
@@ -18,7 +17,8 @@ from wiring.problem import Problem
 from wiring.service import Service
 
 IDLE_S = 0.05
-COMPLAIN_EVERY_S = 60.0
+# Enough for someone who is trying a script out; too few for junk to flood the journal.
+COMPLAINTS, COMPLAINTS_S = 10, 600.0
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ class Guests:
 
     def __init__(self, service: Service) -> None:
         self._service, self._tuio, self._direct = service, Tuio(), Direct()
-        self._complained = -math.inf
+        self._complained: list[float] = []
         self.links: list[socket.socket] = []
         network = service.network
         # Whoever listens to our own TUIO needs that port, and we would hear each visitor twice.
@@ -54,12 +54,17 @@ class Guests:
             self._tuio.take(messages, self._service.settings.floor.tuio_area, now)
         else:
             for message in messages:
-                self._direct.take(message, now)
+                try:
+                    self._direct.take(message, now)
+                except ValueError as error:  # the rest of its bundle still counts
+                    self._refuse(error, now)
 
     def _refuse(self, error: ValueError, now: float) -> None:
         self._service.inbox.dropped += 1
-        if now - self._complained > COMPLAIN_EVERY_S:
-            self._complained, cause = now, str(error)
+        self._complained = [then for then in self._complained if now - then < COMPLAINTS_S]
+        if len(self._complained) < COMPLAINTS:
+            self._complained.append(now)
+            cause = str(error)
             if isinstance(error, ValidationError):
                 cause = "{loc[0]}: {msg}".format_map(error.errors()[0])
             log.warning("Dropped an OSC message: %.300s. See docs/osc.md.", cause)

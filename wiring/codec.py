@@ -13,7 +13,7 @@ from wiring.messages import Entry, Header, Snapshot
 
 BUNDLE = b"#bundle\0"
 AT_ONCE = struct.pack(">Q", 1)
-MOST_MESSAGES = 1024
+MOST_MESSAGES, MOST_NESTED = 1024, 3
 MOST: dict[type[Entry], int] = {
     messages.Visitor: messages.MAX_VISITORS,
     messages.Token: messages.MAX_TOKENS,
@@ -66,7 +66,12 @@ def _parse(part: bytes) -> Message:
 
 def unpack(datagram: bytes) -> list[Message]:
     """The messages of any OSC datagram. Junk raises ValueError."""
-    return [_parse(part) for part in _split(datagram)]
+    parts = _split(datagram)
+    for _ in range(MOST_NESTED):
+        parts = [inner for part in parts for inner in _split(part)]
+    if len(parts) > MOST_MESSAGES:
+        raise ValueError("a bundle that is too long")
+    return [_parse(part) for part in parts]
 
 
 def origin(datagram: bytes) -> bytes:

@@ -271,3 +271,10 @@ def test_a_melody_keeps_its_number_until_the_chain_changes():
         assert melody.entropy == pytest.approx(3 * entropy, abs=0.02)
         numbers.append(melody.number)
     assert numbers == [0, 0, 1]
+
+
+@pytest.mark.parametrize("first_seed", range(1, 400, 50))
+def test_visitors_at_the_repetition_corner_keep_notes_of_their_own(first_seed):
+    group = [voice(id, 0, 0, seed=first_seed + 1000 * id, octave=id % 3 - 1) for id in range(6)]
+    notes = play(*((id, group[: id + 1]) for id in range(6)), (7, group[1:]), seconds=9)
+    assert len({note.pitch for note in notes}) == len({(n.voice, n.pitch) for n in notes}) == 6

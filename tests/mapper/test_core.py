@@ -1,5 +1,6 @@
 import random
 from fractions import Fraction
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -155,6 +156,25 @@ def test_a_refitted_triangle_leaves_a_standing_visitor_alone_but_the_curators_do
         core.configure(settings, mount, [Area(kind="tracked", outline=(0, 1, 3, far, -3, far))])
         heard.append(core.step([visitor()], len(heard))[0].entropy)
     assert heard[0] == heard[1] != heard[2]
+
+
+def test_after_a_refit_a_melody_glides_to_its_new_place_as_the_visitor_walks():
+    core, heard = Mapper(Settings()), []
+    mount = Mount(calibration="a", height=2, pitch=20, roll=0)
+    for step in range(30):
+        far = 9 if step else 3
+        core.configure(Settings(), mount, [Area(kind="tracked", outline=(0, 1, 3, far, -3, far))])
+        heard += core.step([visitor(x=0.75 - step / 20)], step / 20)
+    assert max(abs(a.redundancy - b.redundancy) for a, b in pairwise(heard)) < 0.2
+    assert heard[0].redundancy - heard[-1].redundancy > 0.5
+    assert (heard[-1].entropy, heard[-1].redundancy) == core.layout.point((heard[-1].x, 3))
+
+
+def test_a_passer_by_who_seems_to_push_a_standing_visitor_aside_changes_nothing():
+    core = mapper()
+    seen = [0.0] * 90 + [0.24] * 20 + [0.0] * 20
+    heard = [core.step([visitor(x=x)], n / 30)[0] for n, x in enumerate(seen)]
+    assert len(set(heard[60:])) == 1
 
 
 def test_a_class_of_thirty_all_get_to_play_twelve_at_a_time_and_stand_apart():

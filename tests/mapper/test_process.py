@@ -45,6 +45,18 @@ def test_a_script_places_controls_and_removes_a_voice(mapper):
         assert mapper.report(lambda told: not told.one(Voice))
 
 
+def test_nested_bundles_count_and_one_bad_message_spoils_no_other(mapper):
+    inner = [("/voice/instrument", [1, "fluet"]), ("/voice/instrument", [1, "Harp"])]
+    place = codec.pack("/voice/place", [1, 1.000001, -0.000001])
+    datagram = codec.bundle([codec.bundle(codec.pack(*said) for said in inner), place])
+    with udp() as link:
+        link.sendto(datagram, endpoint(mapper.network.osc_input))
+    voice = mapper.report(lambda told: told.one(Voice)).one(Voice)
+    assert (voice.instrument, voice.entropy, voice.redundancy) == (2, 1, 0)
+    mapper.process.terminate()
+    assert "'fluet' is none of marimba, flute" in mapper.process.communicate()[1].decode()
+
+
 def test_a_tuio_tracker_is_heard_until_it_stops(mapper):
     tracker, cursor = TuioServer(*endpoint(mapper.network.tuio_input)), Cursor(5)
     cursor.position = (0.0, 0.0)
@@ -54,7 +66,7 @@ def test_a_tuio_tracker_is_heard_until_it_stops(mapper):
     assert mapper.report(lambda told: not any(voice.volume for voice in told.all(Voice)))
 
 
-def test_junk_on_every_port_is_dropped_counted_and_named_once(mapper):
+def test_junk_on_every_port_is_dropped_counted_and_named_without_a_flood(mapper):
     def frame(*said):
         return codec.bundle(codec.pack("/tuio/2Dcur", values) for values in said)
 
@@ -79,5 +91,6 @@ def test_junk_on_every_port_is_dropped_counted_and_named_once(mapper):
     told = mapper.report(lambda told: told.one(Health).dropped == len(ports) * len(junk))
     assert not told.all(Voice)
     mapper.process.terminate()
-    (line,) = mapper.process.communicate()[1].decode().splitlines()
-    assert "entropy: Input should be less than or equal to 1" in line
+    lines = mapper.process.communicate()[1].decode().splitlines()
+    assert len(lines) == 10
+    assert "entropy: Input should be less than or equal to 1" in lines[0]
