@@ -10,6 +10,7 @@ from functools import partial
 
 import numpy as np
 
+from benchmarks import table
 from generator.chains import LOOPS_BELOW, chain_at, nearest_random
 from generator.chains.library import library
 from generator.chains.measures import rates, spread
@@ -104,17 +105,18 @@ def rows(symbols):
 
 
 def report():
-    print("| Symbols | Measure | Solved | Nearest random | Ratio | Target | |")
-    print("|---|---|---|---|---|---|---|")
+    table.heading("Symbols", "Measure", "Solved", "Nearest random", "Ratio", "Target", "")
     for symbols in (6, 8, 12):
         for name, ours, paper, form, target in rows(symbols):
-            verdict = " | "
+            aim, met = "", None
             if target:
                 sign, bound = target
-                met = ours <= bound if sign == "<=" else ours >= bound
-                verdict = f"{sign} {bound:{form}} | {'met' if met else 'not met'}"
-            figures = f"{ours:{form}} | {paper:{form}} | {ours / paper:.2f}"
-            print(f"| {symbols} | {name} | {figures} | {verdict} |", flush=True)
+                aim, met = (
+                    f"{sign} {bound:{form}}",
+                    ours <= bound if sign == "<=" else ours >= bound,
+                )
+            figures = f"{ours:{form}}", f"{paper:{form}}", f"{ours / paper:.2f}"
+            table.row(symbols, name, *figures, aim, table.verdict(met))
 
 
 def draw(path, symbols=8):

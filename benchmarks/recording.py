@@ -20,6 +20,7 @@ import numpy as np
 from mcap.reader import make_reader
 from mcap.writer import Writer
 
+from benchmarks.table import heading, row, verdict
 from tests import needs
 from tests.tracker.footage import FakeKinect, same
 from tests.tracker.others import Others
@@ -82,10 +83,6 @@ def cpu(work, *arguments):
     return time.process_time() - began
 
 
-def verdict(met):
-    return "met" if met else "not met"
-
-
 def formats(scratch):
     totals, shares, raw, count = {name: Counter() for name in FORMATS}, {}, 0, 0
     for listing in sorted(RECORDINGS.glob("*/depth.txt")):
@@ -100,14 +97,13 @@ def formats(scratch):
         ours = scratch / f"{room} record"
         assert same(read_ours(ours), frames)
         shares[room] = ours.stat().st_size / size
-    print("| Format | Share of raw size | Ours / this | Write, ms a frame | Read | Target 0.25 |")
-    print("|---|---|---|---|---|---|")
+    heading(
+        "Format", "Share of raw size", "Ours / this", "Write, ms a frame", "Read", "Target 0.25"
+    )
     for name, total in totals.items():
-        print(
-            f"| {name} | {total['size'] / raw:.3f} | {totals['record']['size'] / total['size']:.2f}"
-            f" | {1000 * total['write'] / count:.1f} | {1000 * total['read'] / count:.1f}"
-            f" | {verdict(total['size'] <= raw / 4)} |"
-        )
+        share, ratio = total["size"] / raw, totals["record"]["size"] / total["size"]
+        times = (f"{1000 * total[work] / count:.1f}" for work in ("write", "read"))
+        row(name, f"{share:.3f}", f"{ratio:.2f}", *times, verdict(share <= 0.25))
     print("\nBy recording:", ", ".join(f"{room} {share:.2f}" for room, share in shares.items()))
 
 
@@ -138,25 +134,23 @@ def live(scratch):
     with open_source(str(out)) as source:
         numbers = [number_of[frame.depth.tobytes()] for frame in source]
     dropped = ((np.diff(numbers) - 1) % len(frames)).sum()
-    print("\n| A 640x480 camera at 30 fps | Measured | Target | |\n|---|---|---|---|")
-    print(f"| Frames dropped of {len(numbers)} recorded | {dropped} | 0 | {verdict(not dropped)} |")
-    print(f"| Driver frozen, to visitors gone | {gone_s:.1f} s | 2 s | {verdict(gone_s <= 2)} |")
-    print(f"| Driver frozen, to visitors back | {back_s:.1f} s | 5 s | {verdict(back_s <= 5)} |")
-    print(
-        f"| Memory of tracker and driver | {memory[0]:.0f} + {memory[1]:.0f} MB | 250 MB "
-        f"| {verdict(sum(memory) < 250)} |"
-    )
-    print(f"| Share of a core, tracking and recording | {share:.0%} | | |")
-    print(f"| Start to calibrated | {start_s:.1f} s | | |")
+    heading("A 640x480 camera at 30 fps", "Measured", "Target", "")
+    row(f"Frames dropped of {len(numbers)} recorded", dropped, 0, verdict(not dropped))
+    row("Driver frozen, to visitors gone", f"{gone_s:.1f} s", "2 s", verdict(gone_s <= 2))
+    row("Driver frozen, to visitors back", f"{back_s:.1f} s", "5 s", verdict(back_s <= 5))
+    both = "{:.0f} + {:.0f} MB".format(*memory)
+    row("Memory of tracker and driver", both, "250 MB", verdict(sum(memory) < 250))
+    row("Share of a core, tracking and recording", f"{share:.0%}", "", "")
+    row("Start to calibrated", f"{start_s:.1f} s", "", "")
 
 
 def simulator():
-    print("\n| Simulator scene | Frames a second | Target 30 |\n|---|---|---|")
+    heading("Simulator scene", "Frames a second", "Target 30")
     for name, script in SCENES.items():
         film = Film(script())
         numbers = range(0, film.frames, 5)
         rate = len(numbers) / cpu(list, map(film.frame, numbers))
-        print(f"| {name} | {rate:.0f} | {verdict(rate >= FPS)} |")
+        row(name, f"{rate:.0f}", verdict(rate >= FPS))
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from pathlib import Path
 import mido
 import numpy as np
 
+from benchmarks.table import heading, row, verdict
 from generator.notes import Note
 from generator.synth import write_wav
 from generator.synth.live import Live
@@ -77,23 +78,20 @@ def fluidsynth(notes, folder):
 
 
 def main():
-    print(
-        "| Notes a second, each of 12 voices | To WAV | Live | Slowest 20 ms block "
-        f"| FluidSynth to WAV | Ours over FluidSynth | Target: {TARGET}x |\n" + "|---" * 7 + "|"
-    )
+    ours = "To WAV", "Live", "Slowest 20 ms block"
+    peer = "FluidSynth to WAV", "Ours over FluidSynth"
+    heading("Notes a second, each of 12 voices", *ours, *peer, f"Target: {TARGET}x")
     with tempfile.TemporaryDirectory() as name:
         for rate in (0.5, 2, 4, 12):
             notes = ensemble(rate)
             ours, costs = SECONDS / to_file(notes, Path(name)), live(notes)
             playing = SECONDS / sum(costs)
-            peer = "not installed | -"
+            peer = "not installed", "-"
             if shutil.which("fluidsynth") and FONT.exists():
                 theirs = SECONDS / fluidsynth(notes, Path(name))
-                peer = f"{theirs:.0f}x | {ours / theirs:.1f}"
-            print(
-                f"| {rate} | {ours:.0f}x | {playing:.0f}x | {1000 * max(costs):.1f} ms | {peer} "
-                f"| {'met' if min(ours, playing) >= TARGET else 'not met'} |"
-            )
+                peer = f"{theirs:.0f}x", f"{ours / theirs:.1f}"
+            speeds = f"{ours:.0f}x", f"{playing:.0f}x", f"{1000 * max(costs):.1f} ms"
+            row(rate, *speeds, *peer, verdict(min(ours, playing) >= TARGET))
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ import isobar
 import numpy as np
 import psutil
 
+from benchmarks.table import heading, row, verdict
 from tests.generator.rig import Rig, voice
 from tests.waiting import running
 
@@ -148,8 +149,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seconds", type=float, default=14, help="the length of each of six runs")
     seconds = parser.parse_args().seconds
-    print("| Load | Priority | Jitter p99, ms | isobar | Ratio | Target | | Drift, ms | isobar |")
-    print("|---|---|---|---|---|---|---|---|---|")
+    heading(
+        "Load", "Priority", "Jitter p99, ms", "isobar", "Ratio", "Target", "", "Drift, ms", "isobar"
+    )
     costs = []
     for load, cores in (("idle", 0), ("all cores busy", os.cpu_count())):
         with busy(cores):
@@ -159,12 +161,9 @@ def main():
                 costs.append(cost)
                 ratio, target = jitter(mine) / jitter(theirs), 0.1 if granted and cores else 1
                 priority = "real-time" if granted else "refused" if real_time else "ordinary"
-                print(
-                    f"| {load} | {priority} | {jitter(mine):.2f} | {jitter(theirs):.2f} "
-                    f"| {ratio:.3f} | {target} | {'met' if ratio <= target else 'not met'} "
-                    f"| {drift(mine):+.2f} | {drift(theirs):+.2f} |",
-                    flush=True,
-                )
+                jitters = f"{jitter(mine):.2f}", f"{jitter(theirs):.2f}", f"{ratio:.3f}"
+                drifts = f"{drift(mine):+.2f}", f"{drift(theirs):+.2f}"
+                row(load, priority, *jitters, target, verdict(ratio <= target), *drifts)
     print(
         "\nStart to first report: {start:.2f} s. Share of a core: {empty:.1%} with nobody, "
         "{playing:.1%} with 120 notes a second.".format(**costs[0])
