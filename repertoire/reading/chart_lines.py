@@ -1,6 +1,7 @@
 """The chords of one line of a chart, and their repeats. Knows nothing of titles or keys."""
 
 import re
+from functools import lru_cache
 
 from repertoire.chords.chord import Chord
 from repertoire.errors import Refusal
@@ -69,6 +70,7 @@ def _among_lyrics(line: str) -> list[str]:
     return [] if names and all(map(parse_chord, line[3:].split())) else marked
 
 
+@lru_cache(maxsize=10_000)
 def _pieces(word: str) -> list[str]:
     if parse_chord(word):
         return [word]
@@ -77,6 +79,7 @@ def _pieces(word: str) -> list[str]:
     return pieces if pieces and all(map(parse_chord, pieces)) and word[:3] != "D.C" else [word]
 
 
+@lru_cache(maxsize=10_000)
 def _is_sign(word: str) -> bool:
     return word in ("|:", ":|") or bool(TIMES_OVER.fullmatch(word) or FIRST_ENDING.fullmatch(word))
 
