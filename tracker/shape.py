@@ -98,8 +98,9 @@ def judge(view: View, index: int, spine: list[float], top: float, bands: list[li
             -0.3 < m < 0.3 for m in blob.beside(view, 0.42, 0.75 * top)
         )
     elif blob.headed:
-        # Chairs and clutter are a child's size, so more of a child must show.
-        whole = blob.top_is_true and (0.45 if top > 1.35 else 0.6) < fullness < 1.6 and top > 0.95
+        # Chairs and clutter are a child's size, so more of a child must show, and a neck.
+        small = top > 0.98 and fullness > 0.6 and neck.width < 0.85 * chest_width
+        whole = blob.top_is_true and 0.45 < fullness < 1.6 and (top > 1.35 or small)
         skull = 0.055 * top < head_width < min(0.75 * chest_width, 0.25) and head.length < 0.33
         # A head has air beside it. The odd corner of a cabinet that the room lacks has none.
         air = [not -0.35 < past < 0.1 for past in blob.beside(view, 0.2, 0.94 * top)]
