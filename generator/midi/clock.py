@@ -9,7 +9,7 @@ from generator.grid import BEATS_A_BAR, Grid
 PULSES_A_BEAT = 24
 PULSES_A_BAR = PULSES_A_BEAT * BEATS_A_BAR
 PULSES_A_SIXTEENTH = 6
-POSITION, PULSE, START, CONTINUE, STOP = 0xF2, 0xF8, 0xFA, 0xFB, 0xFC
+POSITION, PULSE, START, STOP = 0xF2, 0xF8, 0xFA, 0xFC
 
 TEMPOS = (20.0, 400.0)
 # Pulses arrive a millisecond or so off their time. A line through two beats of them evens that out.
