@@ -7,7 +7,7 @@ from gallery.console.tokens import CHANNELS
 from generator.bulletin import WRAP
 from generator.channels import DRUMS
 from generator.notes import Note
-from wiring.messages import Played, Playing, Snapshot, Voice
+from wiring.messages import MAX_VOICES, Played, Playing, Snapshot, Voice
 
 KEPT_S = 600.0
 MOST_NOTES = 30_000
@@ -29,6 +29,7 @@ class Tape:
         self._notes: deque[Note] = deque(maxlen=MOST_NOTES)
         self._last: Snapshot | None = None
         self._seen: set[int] = set()
+        self._voices: dict[int, Voice] = {}
         self._clock = 0, 0.0
 
     def hear(self, generator: Snapshot | None, mapper: Snapshot | None, now: float) -> list[Note]:
@@ -41,7 +42,10 @@ class Tape:
         if not self._last or self._last.header.run != generator.header.run:
             self._seen, clock = set(), now
         self._last, self._clock = generator, (playing.now_ms, clock)
-        voices = {voice.id: voice for voice in mapper.all(Voice)} if mapper else {}
+        # A voice's last notes come after the mapper has dropped it, so a few are remembered.
+        present = {voice.id: voice for voice in mapper.all(Voice)} if mapper else {}
+        gone = [(id, voice) for id, voice in self._voices.items() if id not in present]
+        voices = self._voices = dict(gone[-MAX_VOICES:]) | present
         repeated = generator.all(Played)
         fresh = [
             Note(

@@ -20,7 +20,7 @@ from gallery.console.tape import Tape, midi
 from gallery.console.tokens import Tokens
 from gallery.console.visits import Totals, Visits
 from gallery.console.wording import STATIC, Wording
-from wiring.messages import Fault, Gesture, Header, Played, Playing, Snapshot, Token
+from wiring.messages import Fault, Gesture, Header, Played, Playing, Snapshot, Token, Voice
 from wiring.problem import Problem
 from wiring.settings import Settings
 from wiring.settings.hours import Hours
@@ -120,6 +120,15 @@ def test_each_token_keeps_a_channel_of_its_own_that_is_not_the_drums(moves):
         assert len(channels) == len(set(channels) - {0, 10})
         assert all(tokens.channels(page)[id] == before[id] for id in ids & before.keys())
         assert tokens.channels(page).keys() == ids or len(channels) == 15
+
+
+def test_the_last_notes_of_a_voice_that_has_gone_keep_its_channel():
+    tape, fixed = Tape(), {"start_ms": 0, "length": 1, "pitch": 60, "velocity": 80, "instrument": 0}
+    for n, voices in enumerate([(Voice(id=1, entropy=0, redundancy=0, channel=3),), ()]):
+        header = Header(sender="", run="a", sequence=n)
+        notes = Playing(now_ms=0, output=""), Played(number=n, voice=1, **fixed)
+        tape.hear(Snapshot(header, notes), Snapshot(header, voices), n)
+    assert [note.channel for note in tape.last(600)] == [2, 2]
 
 
 def test_the_tape_takes_each_note_once_and_keeps_time_as_the_clock_wraps():
