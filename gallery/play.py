@@ -17,7 +17,7 @@ from gallery.replay import recorded_settings
 from gallery.supervisor import PROGRAM, Child, stop
 from generator.styled.cadence import LONGEST_S
 from generator.styled.shelf import Shelf
-from tracker.sources import plugged_in
+from tracker.sources import path_in, plugged_in
 from wiring.files import claim
 from wiring.link import free_addresses
 from wiring.problem import Problem
@@ -141,7 +141,7 @@ def play(
         children = [
             Child([role, *common, *own.get(role, [])], environment, Path(sockets)) for role in HEARS
         ]
-        ends = bool(settings.camera.source) and Path(settings.camera.source).exists()
+        ends = bool(settings.camera.source) and path_in(settings.camera.source).exists()
         try:
             ring_s = RING_S + LONGEST_S * bool(settings.music.style)
             return _supervise(

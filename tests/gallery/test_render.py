@@ -68,6 +68,7 @@ def test_a_real_recording_repeats_byte_for_byte_and_ends_when_its_people_leave(t
     [
         (["simulator"], "--midi"),
         (["nowhere", "--midi", "a.mid"], "no recording at nowhere"),
+        (["~nobody here/a", "--midi", "a.mid"], "no recording at ~nobody"),
         (["simulator", "--wav", "missing/a.wav"], "Cannot write missing/a.wav"),
         (["simulator", "--midi", "a.mid", "--seed", "-1"], "music.seed is -1"),
         (["simulator", "--midi", "a.mid", "--config", "gone.toml"], "gone.toml"),

@@ -153,14 +153,14 @@ def test_a_camera_keeps_its_calibration_until_told_to_start_anew(others, kinect)
     stored = others.heard["console"][-1].one(Mount).calibration
 
     # From here on, nothing can be stored.
-    (others.state / f".{ROOM}.new").symlink_to("/dev/full")
+    (others.state / f".new-{ROOM}").mkdir()
     kinect.frames = kinect.frames[:1]
     kinect.unplug()
     kinect.plug_in()
     with others.tracker("kinect", kinect=kinect):
         assert others.entry(Mount).calibration == stored
         others.ask(1, "recalibrate")
-        assert "No space left" in others.fault("not_stored")
+        assert "cannot be stored" in others.fault("not_stored")
         assert others.entry(Mount).calibration != stored
 
 

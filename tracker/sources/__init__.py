@@ -4,13 +4,14 @@ with open_source("kinect") as source:
     for frame in source: ...
 """
 
+import os
 from pathlib import Path
 
 from tracker.sources.source import Source
 from tracker.sources.usb import plugged_in
 from wiring.problem import Problem
 
-__all__ = ["CAMERAS", "Source", "camera_in", "is_recording", "open_source", "plugged_in"]
+__all__ = ["CAMERAS", "Source", "camera_in", "is_recording", "open_source", "path_in", "plugged_in"]
 
 # Each is a module here with `frames(device)`, which only ever runs in a child process.
 CAMERAS = ("kinect", "openni", "realsense")
@@ -21,6 +22,10 @@ ONI, MCAP = b"NI10", b"\x89MCAP"
 def camera_in(name: str) -> str | None:
     kind = name.partition(":")[0].strip().casefold()
     return kind if kind in CAMERAS else None
+
+
+def path_in(name: str) -> Path:
+    return Path(os.path.expanduser(name))  # noqa: PTH111, as this one never raises
 
 
 def _start_of(path: Path) -> bytes:
@@ -74,6 +79,6 @@ def open_source(name: str) -> Source:
     if not name:
         raise Problem(f"No source was given. A source is {NAMES}.")
     try:
-        return _open_path(Path(name).expanduser())
+        return _open_path(path_in(name))
     except OSError as error:
         raise Problem(f"Cannot read {error.filename or name}: {error.strerror}.") from None
