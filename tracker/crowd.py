@@ -11,7 +11,7 @@ from tracker.shape import Blob
 from tracker.tracks import CONFIRM_S, LOST_S, SAME_HEIGHT_M, Identity, Track
 from wiring.messages import MAX_VISITORS
 
-PERSONAL_SPACE_M, WORST_MATCH = 0.38, 11
+PERSONAL_SPACE_M, REACH_M, WORST_MATCH = 0.38, 0.8, 11
 # A height that has been wrong for this long is someone else's, if they are this near.
 ODD_S, MIX_UP_M = 0.2, 2.0
 
@@ -34,24 +34,24 @@ class Crowd:
             track.motion.predict(dt)
         pairs = _match(self.tracks, blobs)
         for track, blob in pairs:
-            track.correct(blob, dt)
+            track.correct(blob, view, dt)
         seen, taken = {id(track) for track, _ in pairs}, {blob.index for _, blob in pairs}
         self.tracks = [t for t in self.tracks if id(t) in seen or t.miss(view, dt)]
         for blob in blobs:
             if blob.index not in taken and blob.personlike and len(self.tracks) < MAX_VISITORS:
                 self.tracks.append(Track.of(blob))
                 pairs.append((self.tracks[-1], blob))
-        for track, _ in pairs:
+        for track, blob in pairs:
             if track.id and track.odd_s > ODD_S:
                 self._sort_out(track)
             if not track.id and track.seen_s >= CONFIRM_S and track.likeness > 0.5:
-                self._admit(track)
+                self._admit(track, blob)
         return pairs
 
-    def _admit(self, new: Track) -> None:
+    def _admit(self, new: Track, blob: Blob) -> None:
         place = new.motion.place
         known = [track for track in self.tracks if track.id]
-        if any(not t.unseen_s and math.dist(place, t.last_seen) < PERSONAL_SPACE_M for t in known):
+        if any(not t.unseen_s and _part_of(t, blob) for t in known):
             return
         lost = [t for t in known if t.unseen_s > min(new.seen_s / 2, LOST_S) and _may_be(t, new)]
         if lost:
@@ -93,6 +93,12 @@ class Crowd:
             odd.odd_s = 0.0
 
 
+def _part_of(visitor: Track, blob: Blob) -> bool:
+    """A little piece that is not behind a visitor may be their hand, a whole arm's length away."""
+    hand = blob.fullness < 0.3 and math.hypot(blob.x, blob.y) < math.hypot(*visitor.last_seen) + 0.1
+    return math.dist((blob.x, blob.y), visitor.last_seen) < (REACH_M if hand else PERSONAL_SPACE_M)
+
+
 def _may_be(lost: Track, new: Track) -> bool:
     away, misfit = math.dist(new.motion.place, lost.last_seen), abs(lost.who.stature - new.top)
     if lost.gone:
@@ -107,6 +113,6 @@ def _match(tracks: list[Track], blobs: list[Blob]) -> Pairs:
         return []
     # Someone known has the first claim on a blob.
     costs = np.array([[t.cost(blob) for blob in blobs] for t in tracks])
-    costs += [[0 if track.id else 2] for track in tracks]
+    costs += [[0 if track.id else 4] for track in tracks]
     chosen = lap.lapjv(costs, extend_cost=True, cost_limit=WORST_MATCH)[1]
     return [(track, blobs[i]) for track, i in zip(tracks, chosen.tolist(), strict=True) if i >= 0]

@@ -83,11 +83,17 @@ def judge(view: View, index: int, spine: list[float], top: float, bands: list[li
     chest_width = max(chest.width, from_above * chest_length)
     narrow = 0.045 * top < head_width < 0.3 and head.length < 0.45 and head.area < 0.055
     # A head that shows over someone's shoulder has no chest under it.
-    peeping = fullness < 0.3 and head_width > 0.08 * top
+    # Under a waving hand there is no chest either, but nothing that could hide one.
+    screened = fullness < 0.3 and view.look(x, y, 0.7 * top, 0.2) is not Spot.IN_VIEW
+    peeping = screened and head_width > 0.08 * top
     necked = head_width < 0.9 * chest_width and (head_width < 0.2 or neck.width < 0.9 * chest_width)
     # In profile, a child's head is as wide as their chest.
     child = top < 1.4 and fullness > 0.45 and 0.1 < head_width < 0.2 and head.length < 0.25
-    blob.headed = narrow and (peeping or child or (necked and chest_width < 0.85))
+    blob.headed = (
+        narrow
+        and (screened or fullness > 0.12)
+        and (peeping or child or (necked and chest_width < 0.85))
+    )
     blob.top_is_true = _top_is_true(view, blob)
     if not SHORTEST_M < top < TALLEST_M or fullness < (0.08 if peeping and top > 1.35 else 0.15):
         return blob

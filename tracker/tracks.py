@@ -127,7 +127,7 @@ class Track:
         height = min((misfit / HEIGHT_M) ** 2 / 2, worst)
         return place + height + 4 * scrap + min(5 * self.unseen_s, 1.5)
 
-    def correct(self, blob: Blob, dt: float) -> None:
+    def correct(self, blob: Blob, view: View, dt: float) -> None:
         head, (dx, dy) = self._shows_head(blob), self._offset(blob)
         trust = max(min(blob.fullness / 0.6, 1), 0.7 if head else 0.3)
         self.motion.correct(dx, dy, ERROR_M / trust)
@@ -145,6 +145,10 @@ class Track:
             self._measure(blob, dt)
         elif blob.top > self.top and self.who.measured_s < 0.2:
             self.top = self.who.stature = blob.top
+        elif blob.top > self.top or self._sank(blob, view):
+            self.top += (min(blob.top, self.who.stature) - self.top) * min(1, dt / 0.15)
+        line = UPRIGHT_ABOVE if self.crouching else CROUCH_BELOW
+        self.crouching = self.top < line * self.who.stature
         if blob.top_seen is Spot.IN_VIEW or not self.id:
             share = dt / min(self.seen_s, dt + (3 if self.id else 0.5))
             self.likeness += (blob.personlike - self.likeness) * share
@@ -178,9 +182,12 @@ class Track:
                 who.stature += math.copysign(
                     min(abs(gap), dt * (0.15 if who.measured_s < 3 else 0.06)), gap
                 )
-        self.crouching = self.top < who.stature * (
-            UPRIGHT_ABOVE if self.crouching else CROUCH_BELOW
-        )
+
+    def _sank(self, blob: Blob, view: View) -> bool:
+        """With the head hidden, a crouch still shows as air where the shoulders were."""
+        level = self.top - 0.15 * self.who.stature
+        past = view.beyond(*self.motion.place, level)
+        return blob.top < level and blob.fullness > 0.3 and past is not None and past > 0.3
 
     def miss(self, view: View, dt: float) -> bool:
         """Go on unseen. False when it is time to forget them."""
