@@ -95,7 +95,9 @@ class Crowd:
 
 def _part_of(visitor: Track, blob: Blob) -> bool:
     """A little piece that is not behind a visitor may be their hand, a whole arm's length away."""
-    hand = blob.fullness < 0.3 and math.hypot(blob.x, blob.y) < math.hypot(*visitor.last_seen) + 0.1
+    hand = (
+        blob.fullness < 0.15 and math.hypot(blob.x, blob.y) < math.hypot(*visitor.last_seen) + 0.1
+    )
     return math.dist((blob.x, blob.y), visitor.last_seen) < (REACH_M if hand else PERSONAL_SPACE_M)
 
 

@@ -84,7 +84,7 @@ def judge(view: View, index: int, spine: list[float], top: float, bands: list[li
     narrow = 0.045 * top < head_width < 0.3 and head.length < 0.45 and head.area < 0.055
     # A head that shows over someone's shoulder has no chest under it.
     # Under a waving hand there is no chest either, but nothing that could hide one.
-    screened = fullness < 0.3 and view.look(x, y, 0.7 * top, 0.2) is not Spot.IN_VIEW
+    screened = fullness < 0.3 and view.look(x, y, 0.5 * top, 0.2) is not Spot.IN_VIEW
     peeping = screened and head_width > 0.08 * top
     necked = head_width < 0.9 * chest_width and (head_width < 0.2 or neck.width < 0.9 * chest_width)
     # In profile, a child's head is as wide as their chest.

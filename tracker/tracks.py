@@ -16,7 +16,7 @@ IN_PLAIN_VIEW_S, HIDDEN_S, GUESS_M = 0.25, 3.3, 0.6
 MEMORY_S, OUTSIDE_MEMORY_S = 8.0, 2.0
 # How long without stirring until it falls silent: a person, perhaps a person, anything else.
 MOTIONLESS_S, HEADLESS_S, FURNITURE_S = 1800.0, 25.0, 8.0
-STANDING_S, STIR_M = 0.7, 0.15
+STANDING_S, SWAY_M, STIR_M = 0.7, 0.08, 0.15
 # A head down by a quarter is a crouch; the line lies between that and a stoop.
 CROUCH_BELOW, UPRIGHT_ABOVE = 0.81, 0.86
 SAME_HEIGHT_M, WALKING_M_S = 0.07, 0.5
@@ -130,6 +130,12 @@ class Track:
     def correct(self, blob: Blob, view: View, dt: float) -> None:
         head, (dx, dy) = self._shows_head(blob), self._offset(blob)
         trust = max(min(blob.fullness / 0.6, 1), 0.7 if head else 0.3)
+        whole = blob.top_is_true and blob.fullness > 0.75
+        if self.still_s > STANDING_S and math.hypot(dx, dy) < SWAY_M * (1 if whole else 1.6):
+            # Someone standing only seems to sway, above all when a passer-by hides half of them.
+            heed = 0.15 if whole else 0.03
+            dx, dy = dx * heed, dy * heed
+            self.motion.slow(math.exp(-dt / 0.1))
         self.motion.correct(dx, dy, ERROR_M / trust)
         if blob.top_is_true or blob.fullness > 0.6 or blob.top_seen is Spot.OUTSIDE:
             self.motion.remember(dt)
@@ -221,9 +227,10 @@ class Track:
         """They are not where they should be, so move them behind whatever is just beside."""
         for aside in (0.08, -0.08, 0.16, -0.16, 0.24, -0.24):
             if place := self._hidden_at(view, aside):
-                self.motion.x, self.motion.y = place
-                self.motion.slow(0.7)
-                self.guessed_m += abs(aside) / 2
+                if self.still_s <= STANDING_S or abs(aside) > 0.1:
+                    self.motion.x, self.motion.y = place
+                    self.motion.slow(0.7)
+                    self.guessed_m += abs(aside) / 2
                 return True
         return False
 
