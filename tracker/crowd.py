@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import lap
 import numpy as np
 
-from tracker.geometry import View
+from tracker.geometry import Spot, View
 from tracker.shape import Blob
-from tracker.tracks import CONFIRM_S, LOST_S, SAME_HEIGHT_M, Identity, Track
+from tracker.tracks import CONFIRM_S, DOOR_M, LOST_S, SAME_HEIGHT_M, Identity, Track
 from wiring.messages import MAX_VISITORS
 
 PERSONAL_SPACE_M, REACH_M, WORST_MATCH = 0.38, 0.8, 11
@@ -45,15 +45,17 @@ class Crowd:
             if track.id and track.odd_s > ODD_S:
                 self._sort_out(track)
             if not track.id and track.seen_s >= CONFIRM_S and track.likeness > 0.5:
-                self._admit(track, blob)
+                self._admit(track, blob, view)
         return pairs
 
-    def _admit(self, new: Track, blob: Blob) -> None:
+    def _admit(self, new: Track, blob: Blob, view: View) -> None:
         place = new.motion.place
         known = [track for track in self.tracks if track.id]
         if any(not t.unseen_s and _part_of(t, blob) for t in known):
             return
-        lost = [t for t in known if t.unseen_s > min(new.seen_s / 2, LOST_S) and _may_be(t, new)]
+        lost = [
+            t for t in known if t.unseen_s > min(new.seen_s / 2, LOST_S) and _may_be(t, new, view)
+        ]
         if lost:
             old = min(lost, key=lambda track: math.dist(place, track.motion.place))
             new.who = old.who
@@ -101,11 +103,14 @@ def _part_of(visitor: Track, blob: Blob) -> bool:
     return math.dist((blob.x, blob.y), visitor.last_seen) < (REACH_M if hand else PERSONAL_SPACE_M)
 
 
-def _may_be(lost: Track, new: Track) -> bool:
+def _may_be(lost: Track, new: Track, view: View) -> bool:
     away, misfit = math.dist(new.motion.place, lost.last_seen), abs(lost.who.stature - new.top)
     if lost.gone:
-        # Someone else may well come in where they went out.
-        return misfit < 0.04 and away < 1.2
+        # Someone else may well come in beside where they went out. One who turns up inside the
+        # picture was more likely hidden at its edge.
+        enters = view.look(*new.first_seen, 0.7 * new.top) is Spot.OUTSIDE
+        at_the_door = math.dist(new.first_seen, lost.last_seen) < DOOR_M
+        return misfit < 0.04 and (at_the_door if enters else away < 1.2)
     crouched_unseen = away < 0.4 and not new.stirred and 0.5 < new.top / lost.who.stature < 1
     return crouched_unseen or (misfit < 0.1 and away < 0.4 + min(1.3 * lost.unseen_s, 3.5))
 

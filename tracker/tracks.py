@@ -14,6 +14,8 @@ CONFIRM_S, LOST_S = 0.15, 0.3
 # An unseen visitor is still reported for so long, and until their place is this much of a guess.
 IN_PLAIN_VIEW_S, HIDDEN_S, GUESS_M = 0.25, 3.3, 0.6
 MEMORY_S, OUTSIDE_MEMORY_S = 8.0, 2.0
+# Someone who left the picture comes back this near where they left it.
+DOOR_M = 0.45
 # How long without stirring until it falls silent: a person, perhaps a person, anything else.
 MOTIONLESS_S, HEADLESS_S, FURNITURE_S = 1800.0, 25.0, 8.0
 STANDING_S, SWAY_M, STIR_M = 0.7, 0.08, 0.15
@@ -110,6 +112,8 @@ class Track:
         if (blob.x - motion.x) ** 2 + (blob.y - motion.y) ** 2 > 16 * spread:
             return NO_MATCH
         away, head = math.hypot(*self._offset(blob)), self._shows_head(blob)
+        if self.gone and math.dist((blob.x, blob.y), self.last_seen) > DOOR_M:
+            return NO_MATCH
         scrap = 0.0 if head else max(0.0, 1 - blob.fullness / 0.5)
         if blob.top < LOWEST_CROUCH_M or (scrap > 0.4 and away > 0.3):
             return NO_MATCH
