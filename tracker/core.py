@@ -67,6 +67,13 @@ class Tracker:
         """Everything needed to go on exactly from here: calibration, room and tracks."""
         return pack(self._memory)
 
+    def state_without_pictures(self) -> bytes:
+        """Enough for a restart, less the depth images that may show a passer-by."""
+        memory, room = self._memory, self._memory.room
+        if room:
+            room = replace(room, rival=0 * room.rival, rival_age=0 * room.rival_age)
+        return pack(replace(memory, room=room, farthest=None))
+
     def pixel(self, x: float, y: float, z: float) -> tuple[float, float] | None:
         """Column and row of a floor point; None if behind the camera, or with no floor yet."""
         lens, calibration = self._memory.lens, self._memory.calibration

@@ -7,6 +7,7 @@ from tests.tracker.watching import scene, watch
 from tracker.core import Tracker
 from tracker.frames import Frame, Lens
 from tracker.simulator import Film, film
+from tracker.stored import unpack
 from wiring.problem import Problem
 
 
@@ -48,11 +49,24 @@ def test_a_restart_keeps_the_calibration_and_a_still_visitor(size, knock):
     after.box((1.2, 4.6), (0.5, 0.5, 1.0))
     after.person((-0.5, 3.2)).at(0).face(80).at(0).sit(0.01)
     after.knock(at=0, yaw=knock)
-    seen = watch(after, Tracker(tracker.state()))
+    seen = watch(after, Tracker(tracker.state_without_pictures()))
     assert {sight.mount.calibration for sight in seen.sights} == {last.mount.calibration}
     assert seen.sights[-1].areas == last.areas
     assert seen.ids == {min(last.visitors, key=lambda visitor: visitor.x).id}
     assert seen.between(1.5).worst_gap < 0.15
+
+
+def test_what_is_kept_for_a_restart_shows_nobody_who_walked_through():
+    room = scene(6, fps=10)
+    room.person((-2.2, 3.2), enters=3.5).walk((0, 3.2))
+    tracker = Tracker()
+    watch(room, tracker)
+    kept = unpack(tracker.state_without_pictures()).room
+    empty = Tracker()
+    watch(scene(6, fps=10), empty)
+    walls = unpack(empty.state()).room.depth
+    for image in (kept.depth, kept.rival):
+        assert np.count_nonzero((image > 0) & (image < walls - 0.5)) < 20
 
 
 @given(st.data())

@@ -49,7 +49,7 @@ class Keeper:
             )
 
     def store(self, tracker: Tracker) -> None:
-        self._writing = self._writer.submit(self._write, tracker.state())
+        self._writing = self._writer.submit(self._write, tracker.state_without_pictures())
 
     def now_and_then(self, tracker: Tracker, calibration: str, now: float) -> None:
         if calibration != self._calibration:
