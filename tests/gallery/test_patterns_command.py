@@ -71,7 +71,7 @@ def test_an_excerpt_kept_among_the_works_finds_its_parent(book, tmp_path):
         (["--tune", "3"], "no tune '3'"),
         (["--tune", "7", "--part", "2"], "from 1 to 1"),
         (["--scale", "0"], "between 0.25 and 64"),
-        (["--mirex", "book.abc"], "the melody itself"),
+        (["--mirex", "book.abc"], "also an input"),
     ],
 )
 def test_a_mistake_gets_one_line_and_loses_nothing(book, options, words):
