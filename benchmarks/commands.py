@@ -11,6 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.actions import actions
 from benchmarks.footage import recording
 from benchmarks.table import heading, row, verdict
 from gallery.cli import COMMANDS
@@ -94,7 +95,8 @@ def jobs(at, times):
 
 
 def shown(seconds, megabytes):
-    return f"{seconds:.2f} s, {megabytes:.0f} MB"
+    took = f"{seconds:.1f} s" if seconds >= 1 else f"{1000 * seconds:.0f} ms"
+    return f"{took}, {megabytes:.0f} MB"
 
 
 def main(at):
@@ -115,6 +117,9 @@ def main(at):
     for (name, about), arguments in usual.items():
         results[name] = measure(*arguments), measure(*large[name, about])
         row(f"`{name}`", about, *(shown(*result) for result in results[name]))
+    for (action, small), big in zip(actions(1).items(), actions(10).values(), strict=True):
+        name, _, about = action.rstrip(")").partition(" (")
+        row(f"Console: {name[0].lower()}{name[1:]}", about, shown(*small), shown(*big))
     speed = SECONDS / results["render --midi"][0][0]
     print(f"\n`--help` in 0.3 s: {verdict(max(helps)[0] <= 0.3)}.")
     print(f"`render --midi` at {speed:.1f} times real time, for 5: {verdict(speed >= 5)}.")

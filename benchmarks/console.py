@@ -1,4 +1,4 @@
-"""The console's speed: a drag, drawing, note jitter beside browsers, and each action.
+"""The console's speed: a drag, drawing, and note jitter beside browsers.
 
     uv run --group bench python -m benchmarks.console
 
@@ -15,7 +15,6 @@ import select
 import tempfile
 import threading
 import time
-from datetime import date, timedelta
 from pathlib import Path
 
 import aiohttp
@@ -24,17 +23,14 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks import timing
+from benchmarks.actions import started
 from benchmarks.table import heading, row, verdict
-from gallery.console.study.sitting import Mark, heard, plan
-from gallery.console.visits import Day, Totals
-from tests.gallery.console.rig import Gallery, chromium, room, voice
+from tests.gallery.console.rig import chromium, room, voice
 from tests.waiting import until
 from wiring.codec import decode
 from wiring.link import drain, listen
-from wiring.messages import Melody, Played, Playing, Voice
-from wiring.settings.music import Music
+from wiring.messages import Voice
 
-MELODY = Melody(voice=1, number=1, entropy=1, redundancy=1, pir=1, matrix=(0.1234567,) * 64)
 FRAMES = """(seconds) => new Promise((done) => {
   const times = [];
   const tick = (now) => (times.push(now), now - times[0] < 1000 * seconds
@@ -44,14 +40,6 @@ FRAMES = """(seconds) => new Promise((done) => {
 STAMP = """addEventListener("pointermove", (event) => {
   window.moved = (performance.timeOrigin + event.timeStamp) / 1000;
 }, true)"""
-
-
-@contextlib.contextmanager
-def started(*arguments, prepare=lambda folder: None, **options):
-    with tempfile.TemporaryDirectory() as name:
-        prepare(Path(name))
-        with Gallery(Path(name), *arguments, **options) as gallery:
-            yield gallery.started()
 
 
 @contextlib.contextmanager
@@ -190,61 +178,6 @@ def jitter(seconds=4.0):
         report(name, added, "1 ms", bool(crowded - alone < 1))
 
 
-def actions(size):
-    """Milliseconds for each action, by its name and its input."""
-
-    def prepare(folder):
-        (study := folder / "state" / "study").mkdir(parents=True)
-        days = {date.today() - timedelta(days=n): Day(visits=n) for n in range(365 * size, 0, -1)}
-        (study.parent / "visits.json").write_text(Totals(days=days).model_dump_json())
-        melody = heard(voice(1), MELODY, Music())
-        mark = Mark(trial=0, time="", tempo=96, scale="", key="", melody=melody, background=melody)
-        for n in range(20 * size):
-            sitting = plan(f"20270101-000000-{n:06x}", "", "", random.Random(n))
-            sitting.marks = [mark] * (30 if n else 30 * size)
-            for trial in sitting.trials * 40:
-                trial.linger(random.random() / 2, random.random() / 2, 1)
-            (study / f"{sitting.id}.json").write_text(sitting.model_dump_json())
-
-    with started(prepare=prepare) as gallery:
-        gallery.tracker.says = room()
-        gallery.mapper.says = [voice(id) for id in range(6 * size)]
-        fixed = {"length": 0.2, "pitch": 60, "velocity": 80, "instrument": 0}
-        for batch in range(4 * size):
-            numbers = range(500 * batch, 500 * batch + 500)
-            notes = [Played(number=n, voice=n % 12, start_ms=25 * n, **fixed) for n in numbers]
-            gallery.generator.says = [Playing(now_ms=25 * numbers[-1], output=""), *notes]
-            time.sleep(0.3)
-        gallery.generator.says = [MELODY]
-        masks = [[[0, 0], [0, 1], [1, 1], [1, 0]]] * 3 * size
-        draft = {"corners": [[0, 2], [1, 4], [-1, 4]], "masks": masks}
-        liked = "/api/study/20270101-000000-000000/mark", {"trial": 0, "voice": 1}
-        until(lambda: gallery.ask("POST", *liked)[0] == 200)
-        asked = {
-            "Health (6 voices)": ("/health", None),
-            "Check the corners (3 masks)": ("/api/floor/check", draft),
-            "Keep a change (3 masks)": ("/api/settings", {"values": {"floor.masks": masks}}),
-            "Download MIDI (2,000 notes)": ("/api/played.mid", None),
-            "Download visits (a year)": ("/api/visits.csv", None),
-            "Mark a moment (after 30 others)": liked,
-            "List the study (20 participants, 600 marks)": ("/api/study", None),
-            "Download its marks": ("/api/study/marks.csv", None),
-            "Plot it": ("/api/study/plot.svg", None),
-        }
-
-        def timed(path, body):
-            began = time.perf_counter()
-            status, answer = gallery.ask("POST" if body else "GET", path, body)
-            assert status == 200 or path == "/health", answer
-            return 1000 * (time.perf_counter() - began)
-
-        times = {name: np.median([timed(*how) for _ in range(3)]) for name, how in asked.items()}
-        gallery.stop("console")
-        began = time.perf_counter()
-        gallery.start_console()
-        return times | {"Start, with all of this stored": 1000 * (time.perf_counter() - began)}
-
-
 def main():
     heading("Measure", "Result", "Target", "")
     with sync_playwright() as playwright:
@@ -252,10 +185,6 @@ def main():
         drag(browser)
         drawing(browser)
     jitter()
-    heading("Action (small input)", "Small, ms", "Ten times larger, ms")
-    small, large = actions(1), actions(10)
-    for name in small:
-        row(name, f"{small[name]:.1f}", f"{large[name]:.1f}")
 
 
 if __name__ == "__main__":

@@ -161,7 +161,7 @@ def targets(made, real, megabytes):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seed", type=int, default=23)
+    parser.add_argument("--seed", type=int, default=24)
     parser.add_argument("--minutes", type=float, default=60, help="of frames, for memory")
     parser.add_argument("--staged", type=Path, default=Path(tempfile.gettempdir()) / "staged")
     parser.add_argument("--store", action="store_true")

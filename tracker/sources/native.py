@@ -18,13 +18,14 @@ FIRST_FRAME_S = 10.0
 CAMERA_SILENT_S = 2.0
 # Time for a driver to switch its projector off.
 PARTING_S = 0.3
+REPLUG = "If this stays, unplug its USB and power cables, and plug them in again."
 
 
 class Child:
     """Runs one driver. It has given a first frame by the time it is made."""
 
-    def __init__(self, driver: str, device: str, what: str, silent_s: float) -> None:
-        self._what = what
+    def __init__(self, driver: str, device: str, what: str, advice: str, silent_s: float) -> None:
+        self._what, self._advice = what, advice
         self._link, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
@@ -49,9 +50,11 @@ class Child:
             told: Frame | str | None = pickle.load(self._stream)
         except TimeoutError:
             self._process.kill()
-            raise Problem(f"{self._what} sent no picture for {seconds:g} seconds.") from None
+            raise Problem(
+                f"{self._what} sent no picture for {seconds:g} seconds. {self._advice}"
+            ) from None
         except (EOFError, OSError, pickle.UnpicklingError):
-            raise Problem(f"{self._what} made its driver crash.") from None
+            raise Problem(f"{self._what} made its driver crash. {self._advice}") from None
         if isinstance(told, str):
             raise Problem(told)
         return told
@@ -79,7 +82,7 @@ class Camera(Source):
     live = True
 
     def __init__(self, driver: str, device: str) -> None:
-        self._child = Child(driver, device, "The camera", CAMERA_SILENT_S)
+        self._child = Child(driver, device, "The camera", REPLUG, CAMERA_SILENT_S)
 
     def read(self, start: float) -> Iterator[Reading]:
         return iter(self._child)
@@ -94,7 +97,9 @@ class OniFile(Source):
 
     @staticmethod
     def _open(path: Path) -> Child:
-        return Child("openni", str(path.absolute()), f"The file {path}", FIRST_FRAME_S)
+        return Child(
+            "openni", str(path.absolute()), f"The file {path}", "Copy it again.", FIRST_FRAME_S
+        )
 
     def read(self, start: float) -> Iterator[Reading]:
         if not self._fresh:  # OpenNI2 hangs when asked to seek
