@@ -72,6 +72,8 @@ def test_it_invites_pulses_acknowledges_and_says_who_waits(gallery, visit):
     gallery.generator.says = [Playing(now_ms=0, output=""), NOTE]
     expect(page.locator("[data-voice='1'] .core[data-played]")).to_be_attached()
     expect(page.locator("[data-voice='2'] [data-played]")).to_have_count(0)
+    gallery.mapper.says = [voice(1), voice(2, waiting=True, volume=0)]
+    expect(page.locator("[data-voice='2']")).not_to_have_text("Your turn is coming")
     gallery.mapper.says = [voice(1, cue="double_tempo", cue_count=1)]
     expect(page.locator(".cue[data-played]")).to_have_text("Twice as fast")
     expect(page.locator("[data-gesture=double_tempo] [data-played]")).to_be_attached()

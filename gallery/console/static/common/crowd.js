@@ -55,9 +55,11 @@ export class Crowd {
       }
       mark.voice = voice;
       mark.sound(voice);
-      mark.element.classList.toggle("waiting", voice.waiting);
+      // Someone who has left gives up their turn, but is not waiting for another.
+      const waiting = voice.waiting && voice.volume > 0;
+      mark.element.classList.toggle("waiting", waiting);
       mark.element.classList.toggle("faint", !voice.volume);
-      write(mark.caption, voice.waiting ? wording.room.waiting : "");
+      write(mark.caption, waiting ? wording.room.waiting : "");
       this.#place(mark);
     }
   }

@@ -49,7 +49,7 @@ live.on("triangle room wording", ({ triangle, room: { mount }, wording }) => {
   const corners = pairs(triangle.corners);
   const around = sides(corners).reduce((sum, side) => sum + length(side), 0);
   const fitted =
-    " This triangle was fitted, and may move if the furniture does: before you tape it, press “Pin the triangle here” in the console.";
+    " This triangle was fitted, and may yet move: before you tape it, press “Pin the triangle here” in the console.";
   draw(corners, wording.corners);
   $("#corners").replaceChildren(...corners.map((at, i) => row(at, CORNERS[i], wording.corners)));
   write(
