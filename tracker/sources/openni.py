@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from openni import _openni2, openni2
 from openni.utils import InitializationError, OpenNIError
 
 from tracker.frames import Frame, Lens
+from tracker.sources.openni_binding import c_api, openni2
 from tracker.sources.usb import GONE, not_found
 from wiring.problem import Problem
 
@@ -29,7 +29,7 @@ UNITS_M = {
 def _initialize() -> None:
     # The binding looks only for the file name that PrimeSense's own package had.
     with contextlib.suppress(OSError):
-        _openni2.load_dll("libOpenNI2.so.0")
+        c_api.load_dll("libOpenNI2.so.0")
         openni2.loaded_dll_directory = "."
     try:
         openni2.initialize()
