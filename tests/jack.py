@@ -9,6 +9,7 @@ The server misses cycles on a busy machine, so assert what was played and not ex
 
 import contextlib
 import fcntl
+import gc
 import os
 import re
 import signal
@@ -40,7 +41,8 @@ def _free_name():
             os.close(claim)
         else:
             return name, claim
-    raise AssertionError("eight JACK servers are in use already")
+    gc.collect()  # a finished test may still hold one
+    return None
 
 
 class Jack:
