@@ -4,6 +4,7 @@ This is native code that can hang or crash, so only the player's process runs it
 """
 
 import importlib.util
+import math
 import os
 import time
 from collections import deque
@@ -14,6 +15,7 @@ from generator.midi import jack
 
 # A process that hangs in here this long ends itself, in case nobody is left to end it.
 HUNG_S = 15
+CONNECTING_S = 0.5
 OWN_NAME = "Melody Triangle"
 CLOCK_NAME = "Melody Triangle clock"
 NO_RTMIDI = (
@@ -69,6 +71,7 @@ class Port:
         self._system, self._wanted, self._virtual = system, wanted, virtual
         self._client: Any = None
         self._lines: set[int] = set()
+        self._check_at = math.inf
         self.name: str | None = None  # while it is open
         self.offered: list[str] = []
         self.trouble: str | None = None
@@ -95,7 +98,7 @@ class Port:
             names = [name or "" for name in self._client.get_ports()]
             # Our own would feed us back to ourselves.
             self.offered = [name for name in names if name and not name.startswith(OWN_NAME)]
-            if self.name and (self._virtual or self.name in self.offered):
+            if self.name and (self._virtual or (self.name in self.offered and self._has_taken())):
                 return False
             self.disconnect()
             if self._virtual:
@@ -106,9 +109,20 @@ class Port:
                     raise Unavailable(self._missing())
                 self._client.open_port(names.index(name), "link")
                 self.name = name
+                if self._system == "jack":
+                    self._check_at = time.monotonic() + CONNECTING_S
         except (OSError, RuntimeError, ValueError) as error:
             raise Unavailable(f"The MIDI port cannot be opened ({error}).") from None
         return bool(self.name)
+
+    def _has_taken(self) -> bool:
+        """Whether the connection was really made. JACK is asked once, when it has had time."""
+        if time.monotonic() < self._check_at:
+            return True
+        import rtmidi
+
+        self._check_at = math.inf
+        return jack.connected(rtmidi._rtmidi.__file__, self.name or "")
 
     def _missing(self) -> str:
         others = f"There are: {', '.join(self.offered)}" if self.offered else "There are none"

@@ -7,6 +7,8 @@ if another program leaves just as it joins.
 
 import ctypes
 import select
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -17,18 +19,35 @@ NO_START_SERVER = 1
 def _library(rtmidi_file: str) -> ctypes.CDLL:
     """Through RtMidi's own module, as its wheel brings a copy of the JACK library."""
     jack = ctypes.CDLL(rtmidi_file)
-    jack.jack_client_open.restype = ctypes.c_void_p
+    jack.jack_client_open.restype = jack.jack_port_by_name.restype = ctypes.c_void_p
     return jack
+
+
+@contextmanager
+def _visit(rtmidi_file: str) -> Iterator[ctypes.c_void_p]:
+    jack = _library(rtmidi_file)
+    client = ctypes.c_void_p(jack.jack_client_open(b"melody-triangle", NO_START_SERVER, None))
+    if not client:
+        raise ConnectionError
+    try:
+        yield client
+    finally:
+        jack.jack_client_close(client)
 
 
 @cache
 def knock(rtmidi_file: str) -> None:
     """Raises ConnectionError until a server has answered."""
+    with _visit(rtmidi_file):
+        pass
+
+
+def connected(rtmidi_file: str, name: str) -> bool:
+    """RtMidi does not say when connecting fails, as it does to a program that is still starting."""
     jack = _library(rtmidi_file)
-    client = ctypes.c_void_p(jack.jack_client_open(b"melody-triangle", NO_START_SERVER, None))
-    if not client:
-        raise ConnectionError
-    jack.jack_client_close(client)
+    with _visit(rtmidi_file) as client:
+        port = ctypes.c_void_p(jack.jack_port_by_name(client, name.encode()))
+        return bool(port and jack.jack_port_connected(port))
 
 
 def sockets() -> set[int]:

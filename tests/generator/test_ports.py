@@ -2,6 +2,7 @@
 
 import signal
 import statistics
+import subprocess
 import sys
 from itertools import pairwise
 
@@ -90,6 +91,29 @@ def test_a_port_that_is_absent_or_restarts_is_found_and_told_again(jack, tmp_pat
                 assert f"{name}:input" in rig.playing.ports
 
 
+SLOW_STARTER = """
+import ctypes, sys
+jack = ctypes.CDLL("libjack.so.0")
+jack.jack_client_open.restype = ctypes.c_void_p
+client = ctypes.c_void_p(jack.jack_client_open(b"monitor", 1, None))
+jack.jack_port_register(client, b"input", b"8 bit raw midi", ctypes.c_ulong(1), ctypes.c_ulong(0))
+input()
+jack.jack_activate(client)
+sys.stdin.read()
+jack.jack_client_close(client)
+"""
+
+
+def test_a_synth_that_shows_its_port_before_it_is_ready_is_connected_once_it_is(tmp_path):
+    with Jack() as jack, Rig(tmp_path, TO_MONITOR, jack.env) as rig:
+        line = [sys.executable, "-c", SLOW_STARTER]
+        with subprocess.Popen(line, env=jack.env, stdin=subprocess.PIPE, bufsize=0) as synth:
+            rig.start().until(lambda: "monitor:input" in rig.playing.output)
+            assert not jack.connected("monitor:input")
+            synth.stdin.write(b"\n")
+            rig.until(lambda: jack.connected("monitor:input"))
+
+
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
 def test_a_jack_server_that_comes_late_or_restarts_is_found(tmp_path, how):
     jack = Jack()
@@ -171,7 +195,8 @@ def test_a_virtual_port_a_named_one_and_a_clock_each_have_a_process(jack, tmp_pa
         rig.voices = [voice(faster=4)]
         rig.start().until(lambda: struck(named()))
         with jack.monitor("daw") as virtual:
-            jack.connect(jack.port("Melody Triangle", ":Melody Triangle"), "daw:input")
+            (ours,) = until(lambda: [p for p in jack.ports() if p.endswith(":Melody Triangle")])
+            jack.connect(ours, "daw:input")
             rig.until(lambda: struck(virtual()))
         assert len(psutil.Process(rig.process.pid).children()) == 3
 
